@@ -1,0 +1,32 @@
+/** What a doc comment says, whatever its style. Offsets count from the start of the comment's text. */
+
+export interface DocSpan {
+  start: number;
+  end: number;
+}
+
+/** `@tool`, or a schema tag such as `@maximum 5`. The span covers the tag and its value. */
+export interface DocTag extends DocSpan {
+  /** As written, without the `@`. `tool` is found in any letter case, so that a miscased one can be reported. */
+  name: string;
+  /** The value, without gutters. For `@tool`: the text from its opening bracket to the matching one, or nothing. */
+  text: string;
+}
+
+/** One documented name. An entry with several names gives one each. The span covers the name. */
+export interface DocParameter extends DocSpan {
+  /** Without `*`, `...`, brackets or a default. Can be a path, such as `opts.city` or `items[].sku`. */
+  name: string;
+  text: string;
+  /** Schema tags written inside the entry. */
+  tags: DocTag[];
+}
+
+export interface DocComment {
+  /** The prose before the first section: wrapped lines joined, paragraphs, lists and fenced code kept. */
+  description: string;
+  returns: string;
+  parameters: DocParameter[];
+  /** Tags outside any parameter's entry, and every `@tool`. */
+  tags: DocTag[];
+}
