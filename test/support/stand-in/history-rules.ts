@@ -1,0 +1,124 @@
+/** What the API asks of a conversation. */
+import { Binding, digest, isThinking } from "./binding.ts";
+import { type Block, blocksOf, isObject, type MessagesRequest, textOf } from "./request.ts";
+
+/** What a stand-in remembers of the turns that it sent. */
+export interface Issued {
+  /** The `pauseKey` of each turn that stopped with `pause_turn`. */
+  paused: Set<string>;
+  /** By `callKey`, how many thinking blocks came in the same turn as a call. */
+  thinking: Map<string, number>;
+}
+
+export const pauseKey = (blocks: Block[]): string => digest(blocks.at(-1)?.type, blocks.at(-1)?.text);
+export const callKey = (position: string, call: Block): string => `${position} ${call.id}`;
+
+const FIELDS: Record<string, string> = {
+  text: "text citations cache_control",
+  image: "source transformations cache_control",
+  document: "source citations context title cache_control",
+  search_result: "content source title citations cache_control",
+  container_upload: "file_id cache_control",
+  tool_reference: "tool_name cache_control",
+  thinking: "thinking signature",
+  redacted_thinking: "data",
+  tool_use: "id name input caller toolset_name cache_control",
+  server_tool_use: "id name input caller cache_control",
+  tool_result: "tool_use_id content is_error status toolset_name cache_control",
+};
+const MEDIA_TYPES: Record<string, RegExp> = { image: /^image\/(jpeg|png|gif|webp)$/, document: /^application\/pdf$/ };
+
+function* blockFaults(block: Block, role: string, at: string): Generator<string> {
+  const fields = FIELDS[block.type]?.split(" ");
+  // An assistant's block of another type is one that the server sent: a server tool's result, or a newer kind.
+  if (!fields) return role === "assistant" && block.type ? undefined : yield `${at}: unknown type '${block.type}'`;
+  for (const field of Object.keys(block)) {
+    if (field !== "type" && !fields.includes(field)) yield `${at}.${field}: Extra inputs are not permitted`;
+  }
+  if (block.type === "text" && !block.text?.trim()) yield `${at}: text blocks must contain non-whitespace text`;
+  if (block.source?.type === "base64" && !MEDIA_TYPES[block.type]?.test(block.source.media_type)) {
+    yield `${at}.source.media_type: '${block.source.media_type}' is not supported`;
+  }
+  if ((block.type === "tool_use" || isThinking(block)) && role !== "assistant") yield `${at}: only for the assistant`;
+  if (block.type === "tool_use") {
+    if (!/^[a-zA-Z0-9_-]+$/.test(block.id ?? "")) yield `${at}.id: String should match ^[a-zA-Z0-9_-]+$`;
+    if (!isObject(block.input)) yield `${at}.input: Input should be a valid dictionary`;
+  }
+  if (block.type !== "tool_result") return;
+  if (role !== "user") yield `${at}: only for the user`;
+  const parts = block.content === "" ? [] : blocksOf(block.content);
+  if (block.is_error && (!textOf(parts).trim() || parts.some((part) => part.type !== "text"))) {
+    yield `${at}: content must be non-empty text if is_error is true`;
+  }
+  if (typeof block.content === "string") return;
+  for (const [index, part] of parts.entries()) yield* blockFaults(part, role, `${at}.content.${index}`);
+}
+
+function* pairingFaults({ messages }: MessagesRequest): Generator<string> {
+  const seen = new Set<string>();
+  let open: string[] = [];
+  for (const [index, { content }] of messages.entries()) {
+    const blocks = blocksOf(content);
+    const results = blocks.filter((block) => block.type === "tool_result");
+    const answered = results.map((result) => result.tool_use_id);
+    const at = `messages.${index}`;
+    for (const id of open) if (!answered.includes(id)) yield `${at}: tool_use ${id} has no tool_result right after it`;
+    for (const id of answered) if (!open.includes(id)) yield `${at}: unexpected tool_use_id ${id}`;
+    if (answered.length > open.length) yield `${at}: each tool_use must have a single result`;
+    if (results.some((result, place) => blocks[place] !== result)) yield `${at}: tool_result blocks must come first`;
+    open = blocks.filter((block) => block.type === "tool_use").map((call) => call.id);
+    for (const id of open) {
+      if (seen.has(id)) yield `${at}: tool_use ids must be unique`;
+      seen.add(id);
+    }
+  }
+  if (open.length > 0) yield `messages: tool_use ${open[0]} has no tool_result right after it`;
+}
+
+function* thinkingFaults(request: MessagesRequest, issued: Issued): Generator<string> {
+  const binding = new Binding(request);
+  for (const [index, { role, content }] of request.messages.entries()) {
+    const blocks = blocksOf(content);
+    const call = blocks.find((block) => block.type === "tool_use");
+    const sent = call && issued.thinking.get(callKey(binding.position, call));
+    if (sent && index === request.messages.length - 2 && blocks.filter(isThinking).length < sent) {
+      yield `messages.${index}: thinking blocks in the latest assistant message cannot be removed`;
+    }
+    for (const [place, block] of blocks.entries()) {
+      if (isThinking(block) && !binding.verifies(block)) {
+        yield `messages.${index}.content.${place}: Invalid signature in thinking block`;
+      }
+      binding.read(role, block);
+    }
+  }
+}
+
+function countCacheMarks(request: MessagesRequest): number {
+  const blocks = request.messages.flatMap((message) => blocksOf(message.content));
+  const nested = blocks.flatMap((block) => (block.type === "tool_result" ? blocksOf(block.content) : []));
+  const parts = [request, ...(request.tools ?? []), ...blocksOf(request.system), ...blocks, ...nested];
+  return parts.filter((part) => part.cache_control).length;
+}
+
+/** Lazy: each rule may assume that those before it held. */
+export function* historyFaults(request: MessagesRequest, issued: Issued): Generator<string> {
+  const { messages, system } = request;
+  if (!Array.isArray(messages) || messages.length === 0) yield "messages: at least one message is required";
+  for (const [index, block] of blocksOf(system || []).entries()) yield* blockFaults(block, "system", `system.${index}`);
+  for (const [index, { role, content, ...extra }] of messages.entries()) {
+    const at = `messages.${index}`;
+    if (!["user", "assistant", "system"].includes(role)) yield `${at}.role: Unexpected role '${role}'`;
+    for (const field of Object.keys(extra)) yield `${at}.${field}: Extra inputs are not permitted`;
+    if (!content?.length) yield `${at}: all messages must have non-empty content`;
+    for (const [place, block] of blocksOf(content).entries()) yield* blockFaults(block, role, `${at}.content.${place}`);
+  }
+  yield* pairingFaults(request);
+  yield* thinkingFaults(request, issued);
+  if (countCacheMarks(request) > 4) yield "A maximum of 4 blocks with cache_control may be provided";
+  const last = messages.at(-1);
+  if (last?.role !== "assistant") return;
+  const blocks = blocksOf(last.content);
+  if (!issued.paused.has(pauseKey(blocks)) && !blocks.some((block) => block.type === "server_tool_use")) {
+    yield "This model does not support assistant message prefill";
+  }
+}
