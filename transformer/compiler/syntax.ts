@@ -1,0 +1,104 @@
+/** Syntax trees as both compiler APIs have them: the same fields, under kind numbers that differ. */
+
+// biome-ignore format: a word list reads better in rows
+export const SYNTAX_KINDS = [
+  "AnyKeyword", "ArrayLiteralExpression", "ArrayType", "ArrowFunction", "AsExpression", "BigIntKeyword",
+  "BigIntLiteral", "BinaryExpression", "BindingElement", "BooleanKeyword", "CallExpression", "ClassDeclaration",
+  "ClassExpression", "ConditionalExpression", "ConditionalType", "Constructor", "Decorator", "ElementAccessExpression",
+  "EnumDeclaration", "ExportAssignment", "ExpressionStatement", "ExpressionWithTypeArguments", "FalseKeyword",
+  "FunctionDeclaration", "FunctionExpression", "GetAccessor", "Identifier", "ImportType", "IndexSignature",
+  "IndexedAccessType", "InterfaceDeclaration", "IntersectionType", "LiteralType", "MappedType", "MethodDeclaration",
+  "MethodSignature", "ModuleBlock", "NamedTupleMember", "NeverKeyword", "NewExpression",
+  "NoSubstitutionTemplateLiteral", "NonNullExpression", "NullKeyword", "NumberKeyword", "NumericLiteral",
+  "ObjectBindingPattern", "ObjectLiteralExpression", "OptionalType", "Parameter", "ParenthesizedExpression",
+  "ParenthesizedType", "PrefixUnaryExpression", "PrivateIdentifier", "PropertyAccessExpression", "PropertyAssignment",
+  "PropertyDeclaration", "PropertySignature", "QualifiedName", "RestType", "SatisfiesExpression", "SetAccessor",
+  "ShorthandPropertyAssignment", "SourceFile", "SpreadAssignment", "SpreadElement", "StringKeyword", "StringLiteral",
+  "SuperKeyword", "TemplateLiteralType", "ThisKeyword", "TrueKeyword", "TupleType", "TypeAliasDeclaration",
+  "TypeLiteral", "TypeOperator", "TypeParameter", "TypeQuery", "TypeReference", "UndefinedKeyword", "UnionType",
+  "VariableDeclaration", "VariableStatement",
+] as const;
+
+export type SyntaxKind = (typeof SYNTAX_KINDS)[number] | "Other";
+
+type Child =
+  | "argumentExpression"
+  | "body"
+  | "constraint"
+  | "declarationList"
+  | "dotDotDotToken"
+  | "elementType"
+  | "exprName"
+  | "expression"
+  | "falseType"
+  | "indexType"
+  | "initializer"
+  | "left"
+  | "literal"
+  | "name"
+  | "nameType"
+  | "objectType"
+  | "operand"
+  | "operatorToken"
+  | "propertyName"
+  | "qualifier"
+  | "questionToken"
+  | "right"
+  | "trueType"
+  | "type"
+  | "typeName"
+  | "typeParameter"
+  | "whenFalse"
+  | "whenTrue";
+
+type Children =
+  | "arguments"
+  | "declarations"
+  | "elements"
+  | "heritageClauses"
+  | "members"
+  | "modifiers"
+  | "parameters"
+  | "properties"
+  | "statements"
+  | "templateSpans"
+  | "typeArguments"
+  | "typeParameters"
+  | "types";
+
+export interface SyntaxList extends Iterable<Syntax> {
+  readonly pos: number;
+  readonly length: number;
+  readonly [index: number]: Syntax;
+}
+
+type Fields = { readonly [Name in Child]?: Syntax } & { readonly [Name in Children]?: SyntaxList };
+
+export interface Syntax extends Fields {
+  /** Where the comments and white space before the node begin. */
+  readonly pos: number;
+  readonly end: number;
+  readonly parent: Syntax;
+  /** Of a name or a literal. */
+  readonly text?: string;
+  getStart(): number;
+  getText(): string;
+  getSourceFile(): SourceFile;
+  /** Stops at the first child for which `visit` returns a truthy value. */
+  forEachChild(visit: (child: Syntax) => unknown): unknown;
+}
+
+export interface SourceFile extends Syntax {
+  readonly fileName: string;
+  readonly text: string;
+  readonly isDeclarationFile: boolean;
+}
+
+export const listOf = (nodes: SyntaxList | undefined): Syntax[] => (nodes ? [...nodes] : []);
+
+/** Reads a node's kind by name, given one compiler's numbering. */
+export function kindReader(numbers: Record<string, unknown>): (node: Syntax | undefined) => SyntaxKind {
+  const names: SyntaxKind[] = [];
+  for (const name of SYNTAX_KINDS) names[numbers[name] as number] = name;
+  return (node) => (node && names[(node as Syntax & { kind: number }).kind]) ?? "Other";
+}

@@ -1,0 +1,86 @@
+/** The port on the JavaScript compiler API of TypeScript 5.9 and 6. */
+import type TS from "typescript";
+import { asCompiler } from "./adapt.ts";
+import { flagReader } from "./flags.ts";
+import type { Compiler } from "./port.ts";
+import { kindReader } from "./syntax.ts";
+
+const intrinsicName = (type: TS.Type): string | undefined => (type as { intrinsicName?: string }).intrinsicName;
+
+export function createJsCompiler(ts: typeof TS, program: TS.Program): Compiler {
+  const checker = (): TS.TypeChecker => program.getTypeChecker();
+  const flags = flagReader(ts);
+  const { strictNullChecks, strict } = program.getCompilerOptions();
+  const isReference = (type: TS.Type): type is TS.TypeReference =>
+    ((type as TS.ObjectType).objectFlags & ts.ObjectFlags.Reference) !== 0;
+
+  return asCompiler<{ node: TS.Node; type: TS.Type; symbol: TS.Symbol }>({
+    strictNullChecks: strictNullChecks ?? strict ?? Number.parseInt(ts.version, 10) >= 6,
+    file(fileName) {
+      checker(); // Binding is what links nodes to their parents.
+      return program.getSourceFile(fileName);
+    },
+    importsOf(fileName) {
+      const { imports = [] } = (program.getSourceFile(fileName) ?? {}) as { imports?: TS.Node[] };
+      const modules = imports.flatMap((specifier) => checker().getSymbolAtLocation(specifier)?.declarations ?? []);
+      return modules.map((module) => module.getSourceFile().fileName);
+    },
+    isStandardLibrary(fileName) {
+      const file = program.getSourceFile(fileName);
+      return !!file && program.isSourceFileDefaultLibrary(file);
+    },
+    kind: kindReader(ts.SyntaxKind),
+
+    entityAt(name) {
+      const found = ts.isShorthandPropertyAssignment(name.parent)
+        ? checker().getShorthandAssignmentValueSymbol(name.parent)
+        : checker().getSymbolAtLocation(name);
+      const symbol = found && found.flags & ts.SymbolFlags.Alias ? checker().getAliasedSymbol(found) : found;
+      return symbol?.declarations?.length ? symbol : undefined;
+    },
+    declarationsOf: (symbol) => symbol.declarations ?? [],
+    filesOf: (symbol) => symbol.declarations?.map((node) => node.getSourceFile().fileName) ?? [],
+
+    typeAt: (node) => checker().getTypeAtLocation(node),
+    typeOf: (symbol) => checker().getTypeOfSymbol(symbol),
+    expectedTypeAt: (node) => checker().getContextualType(node as TS.Expression),
+    instanceTypeOf: (node) => checker().getDeclaredTypeOfSymbol(checker().getTypeAtLocation(node).symbol),
+
+    typeKind(type) {
+      const kind = flags.typeKind(type.flags);
+      if (kind === "any" && intrinsicName(type) !== "any") return "unresolved";
+      return kind === "object" && checker().isTupleType(type) ? "tuple" : kind;
+    },
+    entityOf: (type) => type.getSymbol(),
+    literalOf(type) {
+      const { value } = type as TS.LiteralType;
+      if (typeof value === "object") return BigInt(`${value.negative ? "-" : ""}${value.base10Value}`);
+      return value ?? intrinsicName(type) === "true";
+    },
+    partsOf: (type) => (type as TS.UnionType).types ?? [(type as TS.StringMappingType).type],
+    textsOf: (type) => (type as TS.TemplateLiteralType).texts,
+    typeArgumentsOf: (type) => (isReference(type) ? checker().getTypeArguments(type) : []),
+    elementsOf(tuple) {
+      const { target } = tuple as TS.TupleTypeReference;
+      const types = checker().getTypeArguments(tuple as TS.TypeReference);
+      return target.elementFlags.map((element, index) => ({
+        type: types[index] as TS.Type,
+        arity: flags.arity(element),
+        label: target.labeledElementDeclarations?.[index],
+      }));
+    },
+    propertiesOf: (type) => checker().getPropertiesOfType(type).map(flags.property),
+    indexesOf: (type) =>
+      checker()
+        .getIndexInfosOfType(type)
+        .map((info) => ({ key: info.keyType, value: info.type })),
+    signaturesOf: (type) =>
+      type.getCallSignatures().map(({ declaration, parameters }) => ({
+        declaration,
+        parameters: parameters.map((entity) => ({ entity, type: checker().getTypeOfSymbol(entity) })),
+      })),
+    isConstructor: (type) => type.getConstructSignatures().length > 0,
+    isAssignable: (source, target) => checker().isTypeAssignableTo(source, target),
+    expect() {},
+  });
+}

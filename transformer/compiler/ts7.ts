@@ -1,0 +1,98 @@
+/** The port on the API of TypeScript 7, whose checker is a native program. */
+import type * as Ast from "typescript-7/ast";
+import type * as Sync from "typescript-7/sync";
+import { asCompiler } from "./adapt.ts";
+import { flagReader } from "./flags.ts";
+import type { Compiler } from "./port.ts";
+import { kindReader } from "./syntax.ts";
+import { createQueries, fetchAhead, Query } from "./ts7-queries.ts";
+
+/** The user's own `typescript/sync` and `typescript/ast`. */
+export interface NativeModules {
+  sync: typeof Sync;
+  ast: Pick<typeof Ast, "SyntaxKind">;
+}
+
+export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API, project: Sync.Project): Compiler {
+  const { program, checker } = project;
+  const flags = flagReader(sync);
+  const queries = createQueries(api, checker);
+  const { strictNullChecks, strict } = project.parsedCommandLine.options;
+
+  const standardLibrary = new Query<string, boolean>((paths) =>
+    paths.map((path) => /\/lib\.[^/]*d\.ts$/.test(path) && !!program.getSourceFileMetadata(path)?.isDefaultLibrary),
+  );
+  const filesOf = (symbol: Sync.Symbol | undefined): string[] => symbol?.declarations.map(({ path }) => path) ?? [];
+  const resolve = (handle: Sync.NodeHandle | undefined): Ast.Node | undefined => handle?.resolve(project);
+  const declarations = new Query<Sync.Symbol, Ast.Node[]>((symbols) =>
+    symbols.map((symbol) => symbol.declarations.flatMap((handle) => resolve(handle) ?? [])),
+  );
+  const isAlias = (symbol: Sync.Symbol | undefined): symbol is Sync.Symbol =>
+    !!symbol && (symbol.flags & sync.SymbolFlags.Alias) !== 0;
+
+  return asCompiler<{ node: Ast.Node; type: Sync.Type; symbol: Sync.Symbol }>({
+    strictNullChecks: strictNullChecks ?? strict ?? true,
+    file: (fileName) => program.getSourceFile(fileName),
+    importsOf: (fileName) =>
+      queries.symbolAt
+        .all([...(program.getSourceFile(fileName)?.imports ?? [])])
+        .flatMap(filesOf)
+        .map((path) => (path.includes("/node_modules/") ? path : (program.getSourceFile(path)?.fileName ?? path))),
+    isStandardLibrary: standardLibrary.one,
+    kind: kindReader(ast.SyntaxKind),
+
+    entityAt(name) {
+      const found =
+        name.parent.kind === ast.SyntaxKind.ShorthandPropertyAssignment
+          ? checker.getShorthandAssignmentValueSymbol(name.parent)
+          : queries.symbolAt.one(name);
+      const symbol = isAlias(found) ? queries.aliased.one(found) : found;
+      return symbol?.declarations.length ? symbol : undefined;
+    },
+    declarationsOf: declarations.one,
+    filesOf,
+
+    typeAt: queries.typeAt.one,
+    typeOf: queries.typeOf.one,
+    expectedTypeAt: (node) => checker.getContextualType(node as Ast.Expression),
+    instanceTypeOf: (node) =>
+      checker.getDeclaredTypeOfSymbol(queries.symbolOf.one(queries.typeAt.one(node)) as Sync.Symbol),
+
+    typeKind(type) {
+      const kind = flags.typeKind(type.flags);
+      if (kind === "any" && (type as Sync.IntrinsicType).intrinsicName !== "any") return "unresolved";
+      return kind === "object" && type.isTupleType() ? "tuple" : kind;
+    },
+    entityOf: queries.symbolOf.one,
+    literalOf: (type) => (type as Sync.LiteralType).value,
+    partsOf: (type) => (type.isStringMappingType() ? [type.getTarget()] : queries.parts.one(type)),
+    textsOf: (type) => (type as Sync.TemplateLiteralType).texts,
+    typeArgumentsOf: (type) => (type.isTypeReference() ? queries.typeArguments.one(type) : []),
+    elementsOf(tuple) {
+      const target = (tuple as Sync.TupleTypeReference).getTarget();
+      const types = queries.typeArguments.one(tuple);
+      return target.elementFlags.map((element, index) => ({
+        type: types[index] as Sync.Type,
+        arity: flags.arity(element),
+        label: resolve(target.labeledElementDeclarations?.[index]),
+      }));
+    },
+    propertiesOf(type) {
+      const symbols = queries.properties.one(type);
+      queries.typeOf.all(symbols);
+      return symbols.map(flags.property);
+    },
+    indexesOf: (type) => queries.indexes.one(type).map((info) => ({ key: info.keyType, value: info.valueType })),
+    signaturesOf: (type) =>
+      queries.signatures.one(type).map((signature) => ({
+        declaration: resolve(signature.declaration),
+        parameters: queries.parameters.one(signature).map((entity) => ({ entity, type: queries.typeOf.one(entity) })),
+      })),
+    isConstructor: (type) => type.getConstructSignatures().length > 0,
+    isAssignable: (source, target) => checker.isTypeAssignableTo(source, target),
+    expect(functions, names) {
+      fetchAhead(queries, functions, (symbol) => filesOf(symbol).some(standardLibrary.one));
+      queries.aliased.all(queries.symbolAt.all(names).filter(isAlias));
+    },
+  });
+}
