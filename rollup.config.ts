@@ -1,0 +1,141 @@
+/** Builds dist/. Rollup runs the stages in order, and each may use what those before it wrote. */
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { nodeResolve } from "@rollup/plugin-node-resolve";
+import { transform } from "esbuild";
+import type { GetManualChunk, OutputOptions, Plugin, RollupOptions } from "rollup";
+import { dts } from "rollup-plugin-dts";
+import esbuild from "rollup-plugin-esbuild";
+
+type Format = "es" | "cjs";
+
+/** By name in dist/: the source file, then the formats to write. */
+type Entries = Record<string, [source: string, ...formats: Format[]]>;
+
+/** Built together, so that all of them share one copy of each class. */
+const RUNTIME: Entries = {
+  index: [existsSync("runtime/index.ts") ? "runtime/index.ts" : "runtime/spec/spec.ts", "es", "cjs"],
+  testing: ["runtime/testing/index.ts", "es", "cjs"],
+};
+
+/** The build routes. In CommonJS, an entry with only a default export becomes `module.exports`. */
+const TRANSFORMER: Entries = {};
+
+const EXTENSIONS = { es: "js", cjs: "cjs" };
+const DECLARATIONS = ".cache/declarations";
+
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
+const installedBesideUs = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+
+/** Whatever else the source imports is bundled. */
+const external = (id: string): boolean =>
+  isBuiltin(id) || installedBesideUs.some((name) => id === name || id.startsWith(`${name}/`));
+
+const packageFolderOf = (id: string): string | undefined => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0];
+
+function inputOf(entries: Entries, format?: Format): Record<string, string> {
+  const wanted = Object.entries(entries).filter(
+    ([, [source, ...formats]]) => existsSync(source) && (!format || formats.includes(format)),
+  );
+  return Object.fromEntries(wanted.map(([name, [source]]) => [name, source]));
+}
+
+function output(format: Format, folder: string, options?: OutputOptions): OutputOptions {
+  return {
+    dir: "dist",
+    format,
+    entryFileNames: `[name].${EXTENSIONS[format]}`,
+    chunkFileNames: `${folder}/[name].${EXTENSIONS[format]}`,
+    generatedCode: "es2015",
+    hoistTransitiveImports: false,
+    minifyInternalExports: false,
+    // Jest's sandbox has no `import()`, and the peers' classes must be the ones that the user's `require` gets.
+    dynamicImportInCjs: false,
+    interop: "auto",
+    ...options,
+  };
+}
+
+const compile = (): Plugin[] => [nodeResolve({ exportConditions: ["node"] }), esbuild({ target: "node20" })];
+
+/** All that `import "toolwright"` needs at once goes in one file, however many other entries share its parts. */
+function coreChunk(): GetManualChunk {
+  let core: Set<string> | undefined;
+  return (id, { getModuleIds, getModuleInfo }) => {
+    const isMain = (each: string): boolean => /runtime[\\/]index\.ts$/.test(each);
+    if (!core) {
+      core = new Set([...getModuleIds()].filter(isMain));
+      for (const each of core) for (const next of getModuleInfo(each)?.importedIds ?? []) core.add(next);
+    }
+    return core.has(id) && !isMain(id) ? "core" : undefined;
+  };
+}
+
+/** Minifies the chunks that hold other people's code, and ships their licences. Our own chunks stay readable. */
+function bundledPackages(): Plugin {
+  return {
+    name: "bundled-packages",
+    async renderChunk(code, { moduleIds }) {
+      if (!moduleIds.some(packageFolderOf)) return null;
+      const notice = "/*! Holds other packages, bundled and minified: see ../THIRD-PARTY-NOTICES.txt */";
+      return (await transform(code, { minify: true, target: "node20", banner: notice })).code;
+    },
+    generateBundle(_, bundle) {
+      const ids = Object.values(bundle).flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
+      const notices = [...new Set(ids.flatMap((id) => packageFolderOf(id) ?? []))].sort().map((folder) => {
+        const { name, version } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+        const files = readdirSync(folder, { recursive: true, encoding: "utf8" });
+        const licences = files.filter((file) => /(^|[\\/])(LICENSE|NOTICE)[^\\/]*$/.test(file)).sort();
+        return [`# ${name} ${version}`, ...licences.map((file) => readFileSync(`${folder}/${file}`, "utf8"))].join(
+          "\n\n",
+        );
+      });
+      this.emitFile({ type: "asset", fileName: "THIRD-PARTY-NOTICES.txt", source: notices.join("\n\n") });
+    },
+  };
+}
+
+const runtime: RollupOptions = {
+  input: inputOf(RUNTIME),
+  // Only the SDK's webhooks use this CommonJS package, and they are shaken out.
+  external: (id) => external(id) || id === "standardwebhooks",
+  treeshake: { moduleSideEffects: "no-external" },
+  plugins: [...compile(), bundledPackages()],
+  output: [
+    output("es", "runtime", { manualChunks: coreChunk() }),
+    output("cjs", "runtime", { manualChunks: coreChunk() }),
+  ],
+  onwarn(warning, warn) {
+    const isInBundledPackage = (warning.ids ?? [warning.id ?? ""]).every(packageFolderOf);
+    if (!isInBundledPackage) warn(warning);
+  },
+};
+
+const transformer = (format: Format): RollupOptions => ({
+  input: inputOf(TRANSFORMER, format),
+  external,
+  plugins: compile(),
+  output: output(format, "compiler"),
+});
+
+function declarations(format: Format): RollupOptions {
+  const extension = format === "es" ? "d.ts" : "d.cts";
+  const sources = Object.entries(inputOf({ ...RUNTIME, ...TRANSFORMER }, format));
+  const fileNames = { entryFileNames: `[name].${extension}`, chunkFileNames: `types/[name].${extension}` };
+  return {
+    input: Object.fromEntries(sources.map(([name, file]) => [name, `${DECLARATIONS}/${file.replace(/ts$/, "d.ts")}`])),
+    external,
+    plugins: [dts({ respectExternal: true })],
+    output: { dir: "dist", format: "es", ...fileNames },
+  };
+}
+
+for (const folder of ["dist", DECLARATIONS]) rmSync(folder, { recursive: true, force: true });
+// The native compiler writes a declaration file for each module in a moment; the last stages only join them.
+const flags = "-p . --noCheck --noEmit false --declaration --emitDeclarationOnly --rootDir . --outDir".split(" ");
+execFileSync(process.execPath, ["node_modules/typescript-7/bin/tsc", ...flags, DECLARATIONS], { stdio: "inherit" });
+
+export default [runtime, transformer("es"), transformer("cjs"), declarations("es"), declarations("cjs")].filter(
+  (stage) => Object.keys(stage.input ?? {}).length > 0,
+);
