@@ -1,0 +1,42 @@
+/** Puts misses into words that let a model mend its call at the first try. */
+import { didYouMean } from "../spec/nearest.ts";
+import { ARRAY, classOf, kindOf, OBJECT } from "./kinds.ts";
+import { listOf } from "./plain.ts";
+import { LIMITS, type Miss, quote } from "./walk.ts";
+
+/** One thing wrong with an input. */
+export interface Fault {
+  /** Such as `to.zip` or `items[0].sku`; empty for the input as a whole. */
+  path: string;
+  /** What was expected there and what came, without the path. */
+  message: string;
+}
+
+/** Short whatever the value's size, and safe for cycles. */
+function preview(value: unknown): string {
+  const kind = kindOf(value);
+  if (value === undefined) return "nothing";
+  if (typeof value === "string") return quote(value) + (value.length > 80 ? ` (length ${value.length})` : "");
+  if (kind === ARRAY) return `an array of length ${(value as []).length}`;
+  if (kind === OBJECT) {
+    const keys = Object.keys(value as object);
+    return keys.length > 0 ? `an object with ${listOf(keys.map(quote), 10)}` : "an empty object";
+  }
+  return Object(value) === value || typeof value === "bigint" ? `a ${classOf(value)}` : String(value);
+}
+
+function explain({ path, expected, value, unknownKey }: Miss): Fault {
+  let message = `expected ${expected}, got ${preview(value)}.`;
+  if (unknownKey) {
+    const [key, known] = unknownKey;
+    message = `unknown key.${didYouMean(key, known) || (known.length > 0 ? ` The keys are ${listOf(known)}.` : " Remove it.")}`;
+  }
+  return { path: path.replace(/^\./, ""), message };
+}
+
+export function report(misses: Miss[]): { ok: false; faults: Fault[]; message: string } {
+  const faults = misses.slice(0, LIMITS.faults).map(explain);
+  const lines = faults.map(({ path, message }) => `- ${path || "(input)"}: ${message}`);
+  if (misses.length > faults.length) lines.push("- More faults follow these.");
+  return { ok: false, faults, message: lines.join("\n") };
+}
