@@ -1,0 +1,7 @@
+import { Agent, anthropic } from "toolwright";
+import { tools } from "./tools.js";
+
+export function start(connection: { apiKey: string; baseURL: string; fetch: typeof fetch }) {
+  const agent = new Agent(anthropic("claude-sonnet-5-6", connection), { tools });
+  return (prompt: string) => agent.do(prompt);
+}
