@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { parseDocComment } from "../../transformer/docs/index.ts";
+import { commentOf, said } from "./comment.ts";
+
+test.each([
+  ["Weight. @maximum 5", "Weight.", ["@maximum 5"]],
+  ["@integer @minimum -1, @maxlength: 5 kg", undefined, ["@integer", "@minimum -1", "@maxLength 5"]],
+  ["@integer Cups. @maximum 5 At most five.", "Cups. At most five.", ["@integer", "@maximum 5"]],
+  ["Code.\n@pattern ^\\w+ @\\d{2}$ @format email", "Code.", ["@pattern ^\\w+ @\\d{2}$", "@format email"]],
+  ['@default "a @tool b" @example two words', undefined, ['@default "a @tool b"', "@example two words"]],
+  ["@default {\n  a: [1]\n}\nSize.", "Size.", ["@default {\na: [1]\n}"]],
+  ['City.\n@example\n```json\n"Oslo"\n```\n@minLength 1', "City.", ['@example "Oslo"', "@minLength 1"]],
+  ["Go.\n@example Title\n```ts\n@tool\n```", "Go.", undefined],
+  ["Go.\n@example ```ts\ngo();\ngo();\n```\n@tool\n```\n```", "Go.", ["@tool"]],
+  ["@tool Go.", "Go.", ["@tool"]],
+  ["Go. @Tool", "Go.", ["@Tool"]],
+  ["Go. @toolbox", "Go. @toolbox", undefined],
+  ["Go.\n```\n@tool", "Go. ```", ["@tool"]],
+  ['@tool({ name: ")" }) Go.', "Go.", ['@tool ({ name: ")" })']],
+  ["Go.\n@tool {\n  // don't\n  a: '@param x',\n}", "Go.", ["@tool {\n// don't\na: '@param x',\n}"]],
+  ["Go.\n@tool\n({ strict: true })", "Go.", ["@tool ({ strict: true })"]],
+  ["@tool {@link Go}.", "Go.", ["@tool"]],
+  ["Go.\n@tool({ strict: true\n@minimum 1", "Go.", ["@tool ({ strict: true", "@minimum 1"]],
+  ["Go. @tool requires_confirmation", "Go.", ["@tool requires_confirmation"]],
+  ["Go. @tool timeout: 5", "Go.", ["@tool timeout: 5"]],
+  ["Go. @tool go { requiresConfirmation: true }", "Go.", ["@tool go { requiresConfirmation: true }"]],
+])("%j", (body, description, tags) => {
+  expect(said(commentOf(body))).toEqual({ description, tags });
+});
+
+test.each(["/***/", "/** */", "/**/", "/**\n *\n */"])("%j says nothing", (comment) => {
+  expect(said(comment)).toEqual({});
+});
+
+test("spans cover a tag with its value, and a parameter's bare name", () => {
+  const body = "@tool({\n  strict: true })\n@param {T} [a=1] x @maximum 5 @integer\n:param int b: y\nArgs:\n\t*c, d: z";
+  const comment = commentOf(body).replaceAll("\n", "\r\n");
+  const { tags, parameters } = parseDocComment(comment, "auto");
+  const covered = [...tags, ...parameters, ...parameters[0].tags].map(({ start, end }) => comment.slice(start, end));
+  expect(covered).toEqual(["@tool({\r\n *   strict: true })", "a", "b", "c", "d", "@maximum 5", "@integer"]);
+});
