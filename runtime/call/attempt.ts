@@ -1,0 +1,54 @@
+/** One run of the user's function, under its timeout. */
+import { ToolwrightError } from "../errors.ts";
+import { toSeconds } from "../spec/options.ts";
+import { invoke } from "../tools/definition.ts";
+import { onAbort, untilAborted } from "./abort.ts";
+import { type Call, contextOf } from "./call.ts";
+import { copyOf } from "./copy.ts";
+import { drain, isGenerator } from "./generator.ts";
+
+const DEFAULT_TIMEOUT_SECONDS = 30;
+
+/** `setTimeout` fires at once past this, about 25 days. */
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+/** Rejects on a timeout or an abort, whether or not the tool heeds its signal. */
+export async function attempt({ definition, args, settings, onAttempt }: Call): Promise<unknown> {
+  settings.signal?.throwIfAborted();
+  const seconds = toSeconds(definition.options.timeout ?? DEFAULT_TIMEOUT_SECONDS);
+  const deadline = performance.now() + seconds * 1000;
+  const controller = new AbortController();
+  const stopListening = onAbort(settings.signal, () => controller.abort(settings.signal?.reason));
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  const outcome = new Promise((resolve, reject) => {
+    const timeOut = (): void => {
+      const error = new ToolwrightError("timeout", `"${definition.name}" did not finish within ${seconds} s.`);
+      reject(error);
+      controller.abort(error);
+    };
+    const onYield = (value: unknown): void => {
+      // A generator that never waits would starve the timer.
+      if (performance.now() > deadline) timeOut();
+      controller.signal.throwIfAborted();
+      settings.onProgress?.(value);
+    };
+    if (seconds * 1000 <= LONGEST_TIMER) timer = setTimeout(timeOut, seconds * 1000);
+    onAttempt();
+    // Its own copy, so that a tool which edits its arguments changes neither a retry nor the record of the call.
+    const started = invoke(
+      definition,
+      copyOf(args),
+      contextOf(settings, () => controller.signal),
+    );
+    Promise.resolve(started)
+      .then((result) => (result !== definition.owner && isGenerator(result) ? drain(result, onYield) : result))
+      .then(resolve, reject);
+  });
+  try {
+    return await untilAborted(outcome, settings.signal);
+  } finally {
+    clearTimeout(timer);
+    stopListening();
+  }
+}
