@@ -1,0 +1,63 @@
+/** Takes in a conversation from outside, which may have been stored, trimmed or written by hand. */
+import { ToolwrightError } from "../errors.ts";
+import { type HistoryMessage, MESSAGES_VERSION, type Message } from "../model/messages.ts";
+import { resultsOf } from "./snapshot.ts";
+import { copyJson } from "./state.ts";
+
+/** By role, then by type of part: the fields that must be text. */
+const PARTS: Record<string, Record<string, string[]>> = {
+  user: { text: ["text"], file: ["mediaType", "data"] },
+  assistant: { text: ["text"], thinking: ["text"], "tool-call": ["id", "tool"], native: [] },
+  tool: { "tool-result": ["id", "text"] },
+};
+
+const OUTCOME_UNKNOWN = {
+  isError: true,
+  text: "The outcome of this call is unknown: it may or may not have run. Check before repeating it.",
+};
+
+function refuse(problem: string): never {
+  const fix = 'Pass the "messages" of a run, or a list of { role: "user" | "assistant", content: "text" }.';
+  throw new ToolwrightError("invalid-history", `${problem} ${fix}`);
+}
+
+function readMessage(given: HistoryMessage, index: number): Message {
+  const { v = MESSAGES_VERSION, role, content } = Object(given) as Message;
+  const at = `Message ${index} of the history`;
+  if (v !== MESSAGES_VERSION) {
+    throw new ToolwrightError("invalid-history", `${at} has format ${v}. Upgrade toolwright to read it.`);
+  }
+  if (!Object.hasOwn(PARTS, role)) refuse(`${at} has the role ${JSON.stringify(role)}.`);
+  const parts = Array.isArray(content) ? content : [{ type: "text", text: content }];
+  for (const part of parts) {
+    const fields = PARTS[role]?.[part?.type];
+    if (!Array.isArray(fields) || fields.some((field) => typeof Reflect.get(part, field) !== "string")) {
+      refuse(`${at} has content that cannot be read as a part of type ${JSON.stringify(part?.type)}.`);
+    }
+  }
+  return { v, role, content: parts } as Message;
+}
+
+/** A copy in which every call has exactly one result, and every result a call. */
+export function readHistory(history: readonly HistoryMessage[]): Message[] {
+  if (!Array.isArray(history)) refuse("The history is not a list.");
+  const messages = copyJson(history).map(readMessage);
+  return messages.flatMap((message, index) => {
+    if (message.role === "tool" || message.content.length === 0) return [];
+    const calls = message.content.filter((part) => part.type === "tool-call");
+    if (calls.length === 0) return message;
+    const next = messages[index + 1];
+    const results = new Map(next?.role === "tool" ? next.content.map((result) => [result.id, result]) : []);
+    return [message, resultsOf(calls.map((call) => ({ ...call, result: results.get(call.id) ?? OUTCOME_UNKNOWN })))];
+  });
+}
+
+/** The conversation that `onStep` returned in place of `current`. */
+export function replaceHistory(current: readonly Message[], returned: readonly HistoryMessage[]): Message[] {
+  const messages = readHistory(returned);
+  const [role, roleBefore] = [messages.at(-1)?.role, current.at(-1)?.role];
+  if (role && (role !== "assistant" || roleBefore === role)) return messages;
+  const message =
+    "The messages that onStep returned must end with a user's message or tool results, for the model to answer.";
+  throw new ToolwrightError("invalid-history", message);
+}

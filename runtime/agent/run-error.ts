@@ -1,0 +1,18 @@
+import { shareAcrossCopies, ToolwrightError } from "../errors.ts";
+import type { FailedRun } from "./run.ts";
+
+/** A run that could not finish. `code` and the message come from its `cause`. */
+export class RunError extends ToolwrightError {
+  readonly #run: FailedRun;
+
+  constructor(code: string, cause: unknown, run: FailedRun) {
+    super(code, cause instanceof Error ? cause.message : String(cause), { cause });
+    this.#run = run;
+  }
+
+  /** Everything so far. Its `state` resumes without repeating a call. Logging the error does not print it. */
+  get run(): FailedRun {
+    return this.#run;
+  }
+}
+shareAcrossCopies(RunError, "RunError");

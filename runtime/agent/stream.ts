@@ -1,0 +1,35 @@
+import { execute } from "./execute.ts";
+import type { RunEvent } from "./run.ts";
+import type { Session } from "./session.ts";
+
+/** A run as its events. The run does not wait for the reader, and is aborted when the reader leaves. */
+export async function* streamOf(
+  open: (signal: AbortSignal) => Promise<Session>,
+  outer: AbortSignal | undefined,
+): AsyncGenerator<RunEvent<unknown>, void, undefined> {
+  const controller = new AbortController();
+  const session = await open(outer ? AbortSignal.any([outer, controller.signal]) : controller.signal);
+  const queue: RunEvent<unknown>[] = [];
+  let wake: (() => void) | undefined;
+  let hasEnded = false;
+  session.watcher = (event) => {
+    queue.push(event);
+    wake?.();
+  };
+  const running = execute(session);
+  const end = (): void => {
+    hasEnded = true;
+    wake?.();
+  };
+  const ended = running.then(end, end);
+  try {
+    while (queue.length > 0 || !hasEnded) {
+      if (queue.length > 0) yield* queue.splice(0);
+      else await new Promise<void>((resolve) => (wake = resolve));
+    }
+    await running;
+  } finally {
+    if (!hasEnded) controller.abort();
+    await ended;
+  }
+}

@@ -1,0 +1,30 @@
+import { checkNames } from "../../check-names.ts";
+import { ToolwrightError } from "../../errors.ts";
+import type { AnthropicOptions } from "./index.ts";
+
+const NAMES = ["apiKey", "baseURL", "fetch", "client", "maxTokens", "serverTools", "betas", "extraBody"];
+
+/** Fields that the loop writes, with the option that sets each. */
+const OWN_FIELDS = {
+  model: "the model's id",
+  max_tokens: '"maxTokens"',
+  system: 'the Agent\'s "system"',
+  tools: '"serverTools"',
+  messages: 'the run\'s "history"',
+  stream: "agent.do() for a whole answer",
+};
+
+function faultIn(options: AnthropicOptions): string | undefined {
+  const { client, apiKey, baseURL, fetch, maxTokens = 1, extraBody = {} } = options;
+  if (client && (apiKey || baseURL || fetch))
+    return 'With "client", set "apiKey", "baseURL" and "fetch" on the client.';
+  if (!Number.isInteger(maxTokens) || maxTokens < 1) return '"maxTokens" must be a whole number above 0.';
+  const taken = Object.entries(OWN_FIELDS).find(([field]) => field in extraBody);
+  return taken && `"extraBody" cannot set "${taken[0]}". Use ${taken[1]}.`;
+}
+
+export function checkOptions(options: AnthropicOptions): void {
+  checkNames("anthropic()", options, NAMES);
+  const fault = faultIn(options);
+  if (fault) throw new ToolwrightError("invalid-option", `anthropic(): ${fault}`);
+}

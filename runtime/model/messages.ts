@@ -1,0 +1,64 @@
+/** A conversation as plain JSON, the same for every provider. Users store it, so it is versioned. */
+import type { ResultFile } from "../call/outcome.ts";
+import type { Json } from "../spec/spec.ts";
+
+export const MESSAGES_VERSION = 1;
+
+/** By provider name: what that provider needs to replay a part, such as a signature. Other providers ignore it. */
+export type Native = Record<string, Record<string, Json>>;
+
+interface TextPart {
+  type: "text";
+  text: string;
+  native?: Native;
+}
+
+/** An attachment. `data` is base64, except for `text/plain`, where it is the text. */
+export interface FilePart extends ResultFile {
+  type: "file";
+  name?: string;
+}
+
+interface ThinkingPart {
+  type: "thinking";
+  text: string;
+  native?: Native;
+}
+
+export interface ToolCallPart {
+  type: "tool-call";
+  id: string;
+  tool: string;
+  input: Record<string, Json>;
+  /** Set, with an empty `input`, when the model did not write a JSON object. Such a call never runs. */
+  malformed?: true;
+  native?: Native;
+}
+
+/** A block that only its provider understands, such as a server tool's call or result. */
+interface NativePart {
+  type: "native";
+  native: Native;
+}
+
+export interface ToolResultPart {
+  type: "tool-result";
+  id: string;
+  tool: string;
+  isError: boolean;
+  text: string;
+  files?: ResultFile[];
+}
+
+export type UserPart = TextPart | FilePart;
+export type AssistantPart = TextPart | ThinkingPart | ToolCallPart | NativePart;
+
+/** One message. The results of an assistant's calls are all in the `tool` message that follows it. */
+export type Message = { v?: typeof MESSAGES_VERSION } & (
+  | { role: "user"; content: UserPart[] }
+  | { role: "assistant"; content: AssistantPart[] }
+  | { role: "tool"; content: ToolResultPart[] }
+);
+
+/** A message of `history`: one from a run's `messages`, or plain text. */
+export type HistoryMessage = Message | { role: "user" | "assistant"; content: string };

@@ -1,0 +1,64 @@
+/** All that the loop knows of a model. */
+import type { JsonSchema } from "../spec/spec.ts";
+import type { AssistantPart, Message } from "./messages.ts";
+
+/** Token counts. `inputTokens` leaves out those read from or written to the provider's cache. */
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+}
+
+/** A tool as a model is told of it. */
+export interface ModelTool {
+  name: string;
+  description: string;
+  inputSchema: JsonSchema;
+  strict: boolean;
+  /** A model with no tool search sends the tool as usual. */
+  deferLoading: boolean;
+}
+
+/** One request. Nothing in it may be altered. */
+export interface ModelRequest {
+  /** The Agent's prompt and the tools' instructions, which stay the same from run to run. May be empty. */
+  system: string;
+  /** The run's own prompt, which follows `system`. May be empty. */
+  runSystem: string;
+  /** The same array until the tools change, so work on it can be kept in a `WeakMap`. */
+  tools: readonly ModelTool[];
+  /** Within a run this array only grows; a rewritten conversation is a new array. Text parts may be blank. */
+  messages: readonly Message[];
+  /** The final answer must be JSON of this schema. The model asks for that natively or in the prompt; the loop checks. */
+  output?: JsonSchema | undefined;
+  signal?: AbortSignal | undefined;
+  /** Call this with each piece of text or thinking as it arrives. It never throws. */
+  onDelta(type: "text" | "thinking", text: string): void;
+}
+
+/**
+ * - `end`: the answer is whole.
+ * - `tool-calls`: the only value on which calls run.
+ * - `continue`: the provider paused the turn, and wants it back with nothing after it.
+ * - `retry`: the turn is of no use. The loop drops it and asks again, a bounded number of times.
+ * - `truncated`, `refused`, `unknown`: the run fails, and nothing of the turn runs.
+ */
+export type StopReason = "end" | "tool-calls" | "continue" | "retry" | "truncated" | "refused" | "unknown";
+
+/** One turn of the model. */
+export interface ModelReply {
+  content: AssistantPart[];
+  stop: StopReason;
+  /** For a turn that is of no use: the reason, and the fix if there is one, in whole sentences. */
+  detail?: string | undefined;
+  /** The provider's own account of `detail`, which ends the error's chain of causes. */
+  cause?: unknown;
+  usage?: Partial<Usage>;
+}
+
+/** A language model, such as `anthropic(id)` returns. One object serves many runs at once. */
+export interface Model {
+  /** Rejects when the provider fails. The `code` of a `ToolwrightError` becomes that of the `RunError`. */
+  generate(request: ModelRequest): Promise<ModelReply>;
+}

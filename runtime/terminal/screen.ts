@@ -1,0 +1,64 @@
+/** Writes to a terminal or a pipe. Text from a model or a tool never reaches it as control codes. */
+
+/** Escape sequences that style text. They are dropped whole; of any other, only the control character goes. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
+const STYLING = /\x1b\[[0-?]*[ -/]*[@-~]/g;
+
+/** Control characters but tab and line feed, and the marks that reorder text. */
+const CONTROLS = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+export const plain = (text: string): string => text.replace(STYLING, "").replace(CONTROLS, "");
+
+/** JSON in which every invisible character is spelt out, so that a person sees exactly what they approve. */
+export const exact = (value: unknown): string =>
+  JSON.stringify(value).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (found) =>
+    found.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  );
+
+/** At most `width` characters, on one line. */
+export function brief(text: string, width: number): string {
+  const line = [
+    ...plain(text.slice(0, width * 8))
+      .replace(/\s+/g, " ")
+      .trim(),
+  ];
+  return line.length > width || text.length > width * 8 ? `${line.slice(0, width - 1).join("")}…` : line.join("");
+}
+
+const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
+
+export class Screen {
+  readonly #out: NodeJS.WriteStream;
+  readonly #hasColour: boolean;
+  #isAtLineStart = true;
+
+  constructor(out: NodeJS.WriteStream) {
+    this.#out = out;
+    this.#hasColour = !!out.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+  }
+
+  /** How much of a value to show beside a label. */
+  get room(): number {
+    return Math.max(60, (this.#out.columns || 200) - 30);
+  }
+
+  style(style: keyof typeof STYLES, text: string): string {
+    return this.#hasColour ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+  }
+
+  /** Goes on where the last text ended. */
+  write(text: string): void {
+    if (!text) return;
+    this.#out.write(text);
+    this.#isAtLineStart = text.endsWith("\n");
+  }
+
+  endLine(): void {
+    if (!this.#isAtLineStart) this.write("\n");
+  }
+
+  line(text: string): void {
+    this.endLine();
+    this.write(`${text}\n`);
+  }
+}
