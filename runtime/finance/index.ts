@@ -1,0 +1,2 @@
+export type { YFinanceOptions } from "./options.ts";
+export { YFinanceTools } from "./tools.ts";
