@@ -29,11 +29,11 @@ export interface Diagnostic extends Location {
 /** One change to the emitted code. Its span is that of the node to change, and `json` is a spec's text. */
 export type Edit = Span &
   (
-    | { kind: "function"; name: string | undefined; json: string; blockStart: number }
+    | { kind: "function"; name: string; json: string; blockStart: number }
     | { kind: "variable"; name: string; json: string }
     | { kind: "class"; json: string; bodyStart: number; decorators: DecoratorUse[] }
     | { kind: "define"; key: "tool" | "kit"; json: string }
-    | { kind: "site"; json: string }
+    | { kind: "site"; json: string; shorthand: boolean }
     | { kind: "argument"; json: string }
   );
 

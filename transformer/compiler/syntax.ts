@@ -5,8 +5,9 @@ export const SYNTAX_KINDS = [
   "AnyKeyword", "ArrayLiteralExpression", "ArrayType", "ArrowFunction", "AsExpression", "BigIntKeyword",
   "BigIntLiteral", "BinaryExpression", "BindingElement", "BooleanKeyword", "CallExpression", "ClassDeclaration",
   "ClassExpression", "ConditionalExpression", "ConditionalType", "Constructor", "Decorator", "ElementAccessExpression",
-  "EnumDeclaration", "ExportAssignment", "ExpressionStatement", "ExpressionWithTypeArguments", "FalseKeyword",
-  "FunctionDeclaration", "FunctionExpression", "GetAccessor", "Identifier", "ImportType", "IndexSignature",
+  "EnumDeclaration", "EnumMember", "ExportAssignment", "ExpressionStatement", "ExpressionWithTypeArguments",
+  "FalseKeyword", "FunctionDeclaration", "FunctionExpression", "GetAccessor", "Identifier", "ImportType",
+  "IndexSignature",
   "IndexedAccessType", "InterfaceDeclaration", "IntersectionType", "LiteralType", "MappedType", "MethodDeclaration",
   "MethodSignature", "ModuleBlock", "NamedTupleMember", "NeverKeyword", "NewExpression",
   "NoSubstitutionTemplateLiteral", "NonNullExpression", "NullKeyword", "NumberKeyword", "NumericLiteral",
@@ -26,6 +27,8 @@ type Child =
   | "body"
   | "constraint"
   | "declarationList"
+  | "default"
+  | "defaultType"
   | "dotDotDotToken"
   | "elementType"
   | "exprName"

@@ -1,9 +1,12 @@
 /** Every build fault, by name. The reference page is generated from this. */
 import type { Diagnostic, Location } from "../analysis/result.ts";
+import { DOC_FAULTS } from "./doc-faults.ts";
 import type { CatalogueEntry, EntryValues } from "./entry.ts";
 import { SETUP_FAULTS } from "./setup-faults.ts";
+import { TOOL_FAULTS } from "./tool-faults.ts";
+import { TYPE_FAULTS } from "./type-faults.ts";
 
-export const CATALOGUE = { ...SETUP_FAULTS } as const;
+export const CATALOGUE = { ...DOC_FAULTS, ...TYPE_FAULTS, ...TOOL_FAULTS, ...SETUP_FAULTS } as const;
 
 export type FaultName = keyof typeof CATALOGUE;
 export type FaultValues<Name extends FaultName> = EntryValues<(typeof CATALOGUE)[Name]>;

@@ -7,4 +7,60 @@ export const SETUP_FAULTS = {
     cause: 'Tools need "strictNullChecks": without it the compiler drops null and undefined from every type.',
     fix: 'Set "strict": true or "strictNullChecks": true in tsconfig.json.',
   },
+  noTransformProgram: {
+    code: 990402,
+    cause: 'The "toolwright/transformer" entry in tsconfig.json is not a program transformer, so no tool is compiled.',
+    fix: 'Add "transformProgram": true to it.',
+  },
+  badEntryOption: {
+    code: 990403,
+    cause: 'The "toolwright/transformer" entry in tsconfig.json has a bad option.',
+    fix: "{problem}",
+  },
+  unsupportedCompiler: {
+    code: 990404,
+    cause: "toolwright works with TypeScript 5.9, 6, and 7.1 or later, and this project has {version}.",
+    fix: 'Run "npm install --save-dev typescript@latest", or typescript@6 if you use ts-patch.',
+  },
+  noCompiler: {
+    code: 990405,
+    cause: "toolwright reads types with your own TypeScript, and none is installed for {folder}.",
+    fix: 'Run "npm install --save-dev typescript".',
+  },
+  noConfig: {
+    code: 990406,
+    cause: "There is no tsconfig.json at or above {path}.",
+    fix: 'Run "npx toolwright init" in the folder of your project.',
+  },
+  outsideProject: {
+    code: 990407,
+    cause: "This file has tools, and is not part of {config}, so its types cannot be read.",
+    fix: 'Add it to "include" there.',
+  },
+  changedBeforeUs: {
+    code: 990408,
+    cause: "The bundler's text of this file is not the text on disk, so its tools cannot be compiled.",
+    fix: "Let toolwright run before every other plugin or loader that reads or changes TypeScript.",
+  },
+  transpileOnly: {
+    code: 990409,
+    cause: "This file has tools, and is being compiled on its own, with no types.",
+    fix: 'Turn off "transpileOnly" or "isolatedModules" in the tool that compiles it, or use a toolwright bundler plugin.',
+  },
+  referenceDropsComments: {
+    code: 990410,
+    cause:
+      'These tools import from {config}, whose "removeComments" strips descriptions and constraints from its types.',
+    fix: 'Set "removeComments": false there, or build with "toolwright build", which reads its sources.',
+  },
+  missingConfig: {
+    code: 990411,
+    cause: "The project file {path} does not exist.",
+    fix: 'Correct the path in "references", "--project" or the "tsconfig" option.',
+  },
+  badPluginOption: {
+    code: 990412,
+    cause: 'The toolwright plugin has no option "{option}".{suggestion}',
+    fix: 'Options for tools belong in the "toolwright/transformer" entry of tsconfig.json.',
+  },
 } as const satisfies Record<string, CatalogueEntry>;

@@ -1,0 +1,119 @@
+/** Both emitters must leave the same specs on the same values, in every module format and decorator mode. */
+import { join } from "node:path";
+import { runInNewContext } from "node:vm";
+import ts from "typescript";
+import { describe, expect, test } from "vitest";
+import { KEYS } from "../../runtime/spec/spec.ts";
+import { analyzeFiles } from "../../transformer/analysis/index.ts";
+import { createJsCompiler } from "../../transformer/compiler/ts6.ts";
+import { editTransformer } from "../../transformer/emit/ast.ts";
+import { applyEdits } from "../../transformer/emit/text.ts";
+import { createProgram, inFolder } from "../support/analyze.ts";
+
+const NASTY = 'It\'s \\ "quoted" `${x}` </script> \u2028 \u{1F375} $& end.';
+
+const SOURCE = `#!/usr/bin/env node
+"use strict"
+import { schemaOf, ToolKit, tool, toolsOf } from "toolwright"
+const Object = 1, Symbol = 2
+export const early = (hoisted as any)[globalThis.Symbol.for("${KEYS.tool}")]
+
+/** ${NASTY} @tool */
+export function hoisted() {}
+
+/** Arrow. @tool */
+export const arrow = () => {}, other = 1
+
+const same = <F>(fn: F) => fn
+/** Made by a call. @tool */
+export const made = same(() => {})
+
+export namespace Inner {
+  /** In a namespace. @tool */
+  export const spaced = same(() => {})
+}
+
+export function make(kind: number) {
+  switch (kind) {
+    case 1:
+      /** In a case. @tool */
+      function cased() {}
+      return cased
+    default:
+      return /** Returned. @tool */ function returned() {}
+  }
+}
+
+const limit = 5
+export class Kit extends ToolKit {
+  /** First. */
+  @tool({ requiresConfirmation: (args) => args.cents > limit }) first(cents: number) {}
+  @tool
+  /** Second. */
+  async second() {}
+  /** Third. */
+  @tool({ timeout: limit })
+  third = () => {}
+}
+
+export const shelf = { /** Count. @tool */ count() {}, /** Sort. */ sort() {} }
+
+/** Plain. */
+function plain() {}
+export const listed = toolsOf([plain, hoisted, tool({ /** Inner. @tool */ inner() {}, /** Outer. */ outer() {} }, { include: ["outer"] })])
+export const schema = schemaOf<string>()
+
+/** Default. @tool({ name: "fallback" }) */
+export default () => {}
+`;
+
+function emit(emitter, compilerOptions) {
+  return inFolder({ "main.ts": SOURCE }, (folder) => {
+    const main = join(folder, "main.ts");
+    const options = { module: "commonjs", noEmit: false, allowImportingTsExtensions: false, ...compilerOptions };
+    const program = createProgram([main], options);
+    const settings = { requireParameterDescriptions: false, docstringFormat: "auto" } as const;
+    const { edits, diagnostics } = analyzeFiles(createJsCompiler(ts, program), [main], settings).get(main);
+    expect(diagnostics).toEqual([]);
+    if (emitter === "text") {
+      const text = applyEdits(SOURCE, main, edits).toString();
+      return ts.transpileModule(text, { compilerOptions: program.getCompilerOptions() }).outputText;
+    }
+    let output = "";
+    const before = [editTransformer(ts, () => edits)];
+    program.emit(program.getSourceFile(main), (_, text) => (output = text), undefined, false, { before });
+    return output;
+  });
+}
+
+const specOn = (target, key) => JSON.parse(Object.getOwnPropertyDescriptor(target, Symbol.for(key)).value);
+
+const MODES = [{}, { experimentalDecorators: true }, { target: "es2017", useDefineForClassFields: false }];
+
+describe.each(["ast", "text"])("the %s emitter", (emitter) => {
+  test.each(MODES)("with %o", (compilerOptions) => {
+    const passOn = (value) => value;
+    const exports = {};
+    const runtime = { ToolKit: class {}, tool: passOn, toolsOf: passOn, schemaOf: passOn };
+    runInNewContext(emit(emitter, compilerOptions), { exports, require: () => runtime });
+    const { early, arrow, made, Inner, make, Kit, shelf, listed, schema } = exports;
+
+    expect(JSON.parse(early).description).toBe(NASTY.replace(/\s+/g, " "));
+    const functions = [arrow, made, Inner.spaced, make(1), make(2), exports.default];
+    expect(functions.map((each) => specOn(each, KEYS.tool).name).join()).toBe(
+      "arrow,made,spaced,cased,returned,fallback",
+    );
+    expect(arrow.name).toBe("arrow");
+
+    expect(Object.keys(specOn(Kit.prototype, KEYS.kit).methods)).toEqual(["first", "second", "third"]);
+    const { first, third } = Kit.prototype[Symbol.for(KEYS.decorators)];
+    expect([first.requiresConfirmation({ cents: 6 }), third.timeout]).toEqual([true, 5]);
+    expect(specOn(shelf, KEYS.kit)).toMatchObject({ methods: { count: {} }, unmarked: ["sort"] });
+
+    expect([specOn(listed[0], KEYS.site).name, listed[0].target.name]).toEqual(["plain", "plain"]);
+    expect(listed[1]).toBe(exports.hoisted);
+    expect(Object.keys(specOn(listed[2], KEYS.site).methods)).toEqual(["outer"]);
+    expect(Object.keys(specOn(listed[2].target, KEYS.kit).methods)).toEqual(["inner"]);
+    expect(JSON.parse(schema)).toEqual({ v: 1, schema: { type: "string" } });
+  });
+});

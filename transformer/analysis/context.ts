@@ -1,0 +1,15 @@
+import type { Syntax } from "../compiler/syntax.ts";
+import type { Session } from "../source/session.ts";
+import type { Mark } from "./marks.ts";
+import type { Diagnostic, Edit, ListedTool } from "./result.ts";
+
+/** One file's analysis while it is under way. The caches are shared by all the files of a program. */
+export interface Context extends Session {
+  readonly marks: Map<Syntax, Mark | undefined>;
+  readonly usedNames: Map<Syntax, Syntax[]>;
+  readonly diagnostics: Diagnostic[];
+  readonly edits: Edit[];
+  readonly tools: ListedTool[];
+  /** The declarations whose `@tool` was put to use. Any other `@tool` in the file is misplaced. */
+  readonly claimed: Set<Syntax>;
+}

@@ -1,0 +1,43 @@
+/** Checks the tools listed on an `Agent<Deps>` against its `Deps`. */
+import type { Type } from "../compiler/port.ts";
+import type { Syntax } from "../compiler/syntax.ts";
+import { diagnose } from "../diagnostics/catalogue.ts";
+import { isOwn } from "../source/known-names.ts";
+import { isCallable, unwrap } from "../source/nodes.ts";
+import { excerpt, locationOf } from "../source/text.ts";
+import type { Context } from "./context.ts";
+import { isToolCall } from "./marks.ts";
+import { isMadeByUs, isSelected, markBehind, publicMethods } from "./methods.ts";
+import { depsOf } from "./parameters.ts";
+import { typeOfEntry, typesIn } from "./tool-lists.ts";
+import { signatureHolders, trace } from "./trace.ts";
+import { optionsInCode } from "./written-options.ts";
+
+/** The `Deps` of an Agent, where its type states them. */
+export function depsOfAgent(context: Context, agent: Syntax): Type | undefined {
+  const { compiler } = context;
+  const type = compiler.typeAt(agent);
+  const entity = compiler.typeKind(type) === "object" ? compiler.entityOf(type) : undefined;
+  const [deps] = entity?.name === "Agent" && isOwn(context, entity) ? compiler.typeArgumentsOf(type) : [];
+  return deps && !/^(unknown|undefined|any|never|generic)$/.test(compiler.typeKind(deps)) ? deps : undefined;
+}
+
+export function checkDeps(context: Context, entry: Syntax, supplied: Type): void {
+  const { compiler } = context;
+  const { end } = trace(compiler, entry);
+  const [source = entry, written] = isToolCall(context, end) ? (end.arguments ?? []) : [];
+  const options = optionsInCode(compiler, written, "kit");
+  const tools = typesIn(context, typeOfEntry(context, unwrap(compiler, source))).flatMap(({ type }) => {
+    if (isCallable(compiler, type))
+      return [{ name: signatureHolders(compiler, type)[0]?.name?.text ?? excerpt(entry), type }];
+    const isKit = isMadeByUs(context, type);
+    return publicMethods(context, type, entry).filter(
+      (method) => isSelected(options, method.name) && (!isKit || markBehind(context, method)),
+    );
+  });
+  for (const { name, type } of tools) {
+    const needed = depsOf(context, compiler.signaturesOf(type)[0]?.parameters ?? []);
+    if (needed.every((deps) => compiler.isAssignable(supplied, deps))) continue;
+    context.diagnostics.push(diagnose("wrongDeps", locationOf(entry), { tool: name }));
+  }
+}

@@ -1,0 +1,143 @@
+/** The one analysis behind every build route. */
+import type { Compiler } from "../compiler/port.ts";
+import type { SourceFile, Syntax } from "../compiler/syntax.ts";
+import { diagnose } from "../diagnostics/catalogue.ts";
+import { compare, unwrap } from "../source/nodes.ts";
+import { createSession } from "../source/session.ts";
+import { locationOf } from "../source/text.ts";
+import { analyzeCall, analyzeToolsProperty } from "./calls.ts";
+import { refusal } from "./compile-tool.ts";
+import type { Context } from "./context.ts";
+import { dependenciesOf, watching } from "./dependencies.ts";
+import { findMentions, type Mentions, mayHoldTools } from "./find.ts";
+import { analyzeFunction, analyzeFunctionValue, analyzeVariable } from "./functions.ts";
+import { analyzeClass, analyzeObject } from "./kits.ts";
+import { namesUsedIn } from "./lost-pause.ts";
+import { markOf } from "./marks.ts";
+import { reportMisplaced } from "./misplaced.ts";
+import type { Diagnostic, FileAnalysis, ProjectOptions } from "./result.ts";
+
+export { mayHoldTools };
+
+function analyzeNode(context: Context, node: Syntax, { isCandidateCall }: Mentions): void {
+  switch (context.compiler.kind(node)) {
+    case "FunctionDeclaration":
+      return analyzeFunction(context, node);
+    case "VariableStatement":
+      for (const declaration of node.declarationList?.declarations ?? []) analyzeVariable(context, declaration);
+      return;
+    case "ArrowFunction":
+    case "FunctionExpression":
+      return analyzeFunctionValue(context, node);
+    case "ExportAssignment":
+      return analyzeFunctionValue(context, unwrap(context.compiler, node.expression as Syntax));
+    case "ClassDeclaration":
+    case "ClassExpression":
+      return analyzeClass(context, node);
+    case "ObjectLiteralExpression":
+      return analyzeObject(context, node);
+    case "CallExpression":
+      return isCandidateCall(node) ? analyzeCall(context, node) : undefined;
+    case "PropertyAssignment":
+    case "ShorthandPropertyAssignment":
+      return node.name?.text === "tools" ? analyzeToolsProperty(context, node) : undefined;
+  }
+}
+
+/** Lets a compiler in another process answer for all of a program's marked functions at once. */
+function announce(context: Context, nodes: readonly Syntax[]): void {
+  const { compiler } = context;
+  const functions = nodes
+    .flatMap((node) =>
+      compiler.kind(node) === "VariableStatement" ? [...(node.declarationList?.declarations ?? [])] : node,
+    )
+    .filter((node) => node.parameters ?? node.initializer?.parameters);
+  const mentioned = functions.filter((node) => markOf(context, node));
+  compiler.expect(
+    mentioned,
+    mentioned.flatMap((node) => namesUsedIn(context, node.initializer ?? node)),
+  );
+}
+
+function inOrder(diagnostics: Diagnostic[]): Diagnostic[] {
+  const reported = new Set<string>();
+  const isNew = ({ fileName, start, message }: Diagnostic): boolean =>
+    reported.size < reported.add(`${fileName} ${start} ${message}`).size;
+  return diagnostics
+    .filter(isNew)
+    .sort(
+      (a, b) =>
+        compare(a.fileName, b.fileName) || a.start - b.start || a.code - b.code || compare(a.message, b.message),
+    );
+}
+
+function analyzeFile(context: Context, mentions: Mentions): void {
+  const { compiler, diagnostics, edits } = context;
+  const attempt = (node: Syntax, analyze: () => void): void => {
+    try {
+      analyze();
+    } catch (error) {
+      diagnostics.push(diagnose("internal", locationOf(node.name ?? node), { message: (error as Error).message }));
+    }
+  };
+  for (const node of mentions.nodes) attempt(node, () => analyzeNode(context, node, mentions));
+  attempt(mentions.nodes[0] as Syntax, () => reportMisplaced(context, mentions.nodes));
+  const [first] = edits;
+  if (!first || compiler.strictNullChecks) return;
+  const { fileName } = (mentions.nodes[0] as Syntax).getSourceFile();
+  const fault = diagnose("noStrictNullChecks", { fileName, start: first.start, end: first.start }, {});
+  diagnostics.splice(0, Infinity, fault);
+  context.tools.length = 0;
+  for (const edit of edits) edit.json = JSON.stringify(refusal(fault));
+}
+
+/** A result for each of `fileNames`. Never throws: what it cannot read becomes a diagnostic. */
+export function analyzeFiles(
+  compiler: Compiler,
+  fileNames: readonly string[],
+  options: ProjectOptions,
+): Map<string, FileAnalysis> {
+  const shared = { ...createSession(compiler, options), marks: new Map(), usedNames: new Map() };
+  const start = (read: Set<string>): Context => ({
+    ...shared,
+    compiler: watching(compiler, read),
+    diagnostics: [],
+    edits: [],
+    tools: [],
+    claimed: new Set(),
+  });
+  const isCandidate = (file: SourceFile | undefined): file is SourceFile =>
+    !!file && !file.isDeclarationFile && mayHoldTools(file.text);
+  const files = fileNames.map((fileName) => {
+    const file = compiler.file(fileName);
+    const read = new Set<string>();
+    return {
+      fileName,
+      read,
+      context: start(read),
+      mentions: isCandidate(file) ? findMentions(compiler, file) : undefined,
+    };
+  });
+  announce(
+    start(new Set()),
+    files.flatMap(({ mentions }) => mentions?.nodes ?? []),
+  );
+
+  return new Map(
+    files.map(({ fileName, read, context, mentions }) => {
+      if (mentions) analyzeFile(context, mentions);
+      const { diagnostics, edits, tools } = context;
+      let dependencies: string[] | undefined;
+      const analysis: FileAnalysis = {
+        diagnostics: inOrder(diagnostics),
+        edits,
+        tools,
+        get dependencies() {
+          dependencies ??= mentions ? dependenciesOf(compiler, fileName, read) : [];
+          return dependencies;
+        },
+      };
+      return [fileName, analysis];
+    }),
+  );
+}

@@ -1,0 +1,27 @@
+import type { Syntax } from "../compiler/syntax.ts";
+import { diagnose } from "../diagnostics/catalogue.ts";
+import { parseDocComment } from "../docs/index.ts";
+import { docCommentOf } from "../source/comments.ts";
+import { commentsAt, isDocComment, locationOf } from "../source/text.ts";
+import type { Context } from "./context.ts";
+import { markOf } from "./marks.ts";
+
+/** Reports each `@tool` that marked nothing. `nodes` are those whose text mentions it. */
+export function reportMisplaced(context: Context, nodes: readonly Syntax[]): void {
+  const { compiler, claimed, diagnostics } = context;
+  const { fileName, text } = (nodes[0] as Syntax).getSourceFile();
+  const settled = new Set([...claimed].map((node) => docCommentOf(context, node)?.start));
+  for (const { start } of diagnostics.filter((fault) => fault.fileName === fileName)) settled.add(start);
+  for (const node of nodes) {
+    const isDecorator = compiler.kind(node) === "Decorator" && markOf(context, node.parent)?.decorator === node;
+    if (isDecorator && !claimed.has(node.parent)) diagnostics.push(diagnose("misplacedTag", locationOf(node), {}));
+    for (const comment of commentsAt(text, node.pos)) {
+      if (settled.has(comment.start) || !isDocComment(comment) || !/@tool/i.test(comment.text)) continue;
+      settled.add(comment.start);
+      const tag = parseDocComment(comment.text, "auto").tags.find(({ name }) => name.toLowerCase() === "tool");
+      if (!tag) continue;
+      const at = { fileName, start: comment.start + tag.start, end: comment.start + tag.end };
+      diagnostics.push(diagnose("misplacedTag", at, {}));
+    }
+  }
+}

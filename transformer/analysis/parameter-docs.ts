@@ -1,0 +1,93 @@
+/** Puts a doc comment's entries on the properties that they name, and reports what is missing on either side. */
+import { didYouMean, nearest } from "../../runtime/spec/nearest.ts";
+import type { DocFormat } from "../../runtime/spec/options.ts";
+import { diagnose } from "../diagnostics/catalogue.ts";
+import { CONSTRAINTS } from "../schema/constraints.ts";
+import { type Draft, FIELD } from "../schema/draft.ts";
+import type { Reading } from "../schema/reading.ts";
+import { resolve } from "../schema/recursion.ts";
+import { applyDoc } from "../schema/tags.ts";
+import { type Doc, within } from "../source/comments.ts";
+import { locationOf } from "../source/text.ts";
+import type { Input } from "./input-schema.ts";
+import type { Parameter } from "./parameters.ts";
+
+/** The objects that a path can step into from `draft`: itself, its union's members, and its items. */
+function objectsIn(reading: Reading, draft: Draft, levels = 4): Draft[] {
+  const { properties, anyOf = [], items } = resolve(reading, draft);
+  if (properties) return [resolve(reading, draft)];
+  return levels === 0
+    ? []
+    : [...anyOf, ...(items ? [items] : [])].flatMap((each) => objectsIn(reading, each, levels - 1));
+}
+
+/** The drafts at a path, or the names that could have stood where it goes wrong. */
+function follow(reading: Reading, root: Draft, steps: readonly string[]): { found: Draft[]; suggestion: string } {
+  let found = [root];
+  for (const step of steps) {
+    const holders = found.flatMap((each) => objectsIn(reading, each)).map(({ properties = {} }) => properties);
+    found = holders.flatMap((properties) => (Object.hasOwn(properties, step) ? (properties[step] as Draft) : []));
+    if (found.length === 0) return { found, suggestion: didYouMean(step, holders.flatMap(Object.keys)) };
+  }
+  return { found, suggestion: "" };
+}
+
+export function applyEntries(
+  reading: Reading,
+  input: Input,
+  parameters: readonly Parameter[],
+  doc: Doc,
+  isRequired: boolean,
+): void {
+  const { tool, faults } = reading;
+  const { root, spread } = input;
+  const names = Object.keys(root.properties);
+  const hidden = ["this", ...parameters.flatMap(({ name, inject }) => (inject ? (name ?? []) : []))];
+  const hasPattern = parameters.some(({ name }) => name === undefined);
+  const isParent = (name: string): boolean => doc.parameters.some((entry) => entry.name.startsWith(`${name}.`));
+  // A destructured parameter has no name in the code, so its entry can use any that is not a slip for another.
+  const isSpread = (name: string): boolean =>
+    spread.includes(name) ||
+    (hasPattern && !Object.hasOwn(root.properties, name) && (isParent(name) || !nearest(name, names)));
+  for (const entry of doc.parameters) {
+    const isKey = Object.hasOwn(root.properties, entry.name);
+    const [first = "", ...rest] = isKey ? [entry.name] : entry.name.replaceAll("[]", "").split(".");
+    if (!isKey && hidden.includes(first)) continue;
+    const skipsFirst = isSpread(first) && (!isKey || isParent(first));
+    const { found, suggestion } = follow(reading, root, skipsFirst ? rest : [first, ...rest]);
+    const isOnlyInjected = found[0] === root && spread.length === 0;
+    for (const draft of isOnlyInjected ? [] : found)
+      applyDoc(reading, draft, doc, entry.text, entry.tags, { path: entry.name });
+    if (found.length > 0 || (rest.length > 0 && faults.length > 0)) continue;
+    const fault = isRequired ? "unknownParameter" : "unknownParameterWarning";
+    faults.push(diagnose(fault, within(doc, entry), { tool, name: entry.name, suggestion }));
+  }
+  for (const tag of doc.tags) {
+    if (Object.hasOwn(CONSTRAINTS, tag.name))
+      faults.push(diagnose("strayConstraint", within(doc, tag), { tool, tag: tag.name }));
+  }
+}
+
+const EXAMPLES: Record<Exclude<DocFormat, "auto">, (name: string) => string> = {
+  jsdoc: (name) => `@param ${name} ...`,
+  google: (name) => `Args: ${name}: ...`,
+  numpy: (name) => `Parameters / ---------- / ${name} / ...`,
+  sphinx: (name) => `:param ${name}: ...`,
+};
+
+/** The style to show the fix in: the one that the comment already uses. */
+function styleOf(text: string, format: DocFormat): keyof typeof EXAMPLES {
+  if (format !== "auto") return format;
+  if (/:(param|arg)\b/.test(text)) return "sphinx";
+  if (/\bParameters\s[\s*]*---/i.test(text)) return "numpy";
+  return /\b(Args|Arguments|Parameters):/i.test(text) ? "google" : "jsdoc";
+}
+
+export function requireDescriptions(reading: Reading, root: Draft, comment: string, format: DocFormat): void {
+  for (const [name, draft] of Object.entries(root.properties ?? {})) {
+    const field = draft[FIELD];
+    if (!field || field.described) continue;
+    const example = EXAMPLES[styleOf(comment, format)](name);
+    reading.faults.push(diagnose("undocumentedParameter", locationOf(field.at), { tool: reading.tool, name, example }));
+  }
+}

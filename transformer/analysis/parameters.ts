@@ -1,0 +1,81 @@
+/** A signature's parameters, as the model and the runtime see them. */
+import type { ParameterSource } from "../../runtime/spec/spec.ts";
+import type { Compiler, Signature, Type } from "../compiler/port.ts";
+import { listOf, type Syntax } from "../compiler/syntax.ts";
+import { isOwn, platformName } from "../source/known-names.ts";
+import { allowsUndefined, isObjectType, presentMembers } from "../source/nodes.ts";
+import type { Session } from "../source/session.ts";
+
+export interface Parameter {
+  /** Absent when it is destructured. */
+  name: string | undefined;
+  type: Type;
+  declaration: Syntax | undefined;
+  /** The annotation, here or on the function type that this function implements. */
+  written: Syntax | undefined;
+  optional: boolean;
+  rest: boolean;
+  inject: Extract<ParameterSource, { inject: string }>["inject"] | undefined;
+}
+
+/** The property of a `ToolContext`, also of one that has been extended or picked from. */
+function contextProperty(session: Session, type: Type, names: RegExp): Type | undefined {
+  const { compiler } = session;
+  const [only, other] = presentMembers(compiler, type);
+  if (!only || other || !isObjectType(compiler, only) || platformName(session, only)) return undefined;
+  const property = compiler.propertiesOf(only).find(({ entity }) => names.test(entity.name) && isOwn(session, entity));
+  return property && compiler.typeOf(property.entity);
+}
+
+function injected(session: Session, type: Type): Parameter["inject"] {
+  const [only, other] = presentMembers(session.compiler, type);
+  if (only && !other && platformName(session, only) === "AbortSignal") return "signal";
+  return contextProperty(session, type, /^(deps|signal|callId|runId)$/) && "context";
+}
+
+const declaredParameters = (declaration: Syntax | undefined): Syntax[] =>
+  listOf(declaration?.parameters).filter(({ name }) => name?.text !== "this");
+
+function fromDeclaration(
+  compiler: Compiler,
+  declaration: Syntax | undefined,
+  name: string,
+  type: Type,
+): Omit<Parameter, "inject"> {
+  const isNamed = !declaration || compiler.kind(declaration.name) === "Identifier";
+  return {
+    name: isNamed ? (declaration?.name?.text ?? name) : undefined,
+    type,
+    declaration,
+    written: declaration?.type,
+    optional: !!(declaration?.questionToken ?? declaration?.initializer) || allowsUndefined(compiler, type),
+    rest: !!declaration?.dotDotDotToken,
+  };
+}
+
+/** `implemented` is the declared type of the variable that holds the function. */
+export function parametersOf(session: Session, signature: Signature, implemented?: Signature): Parameter[] {
+  const { compiler } = session;
+  const declared = declaredParameters(signature.declaration);
+  const annotated = declaredParameters(implemented?.declaration);
+  const isAsDeclared = declared.length === signature.parameters.length;
+  return signature.parameters
+    .flatMap(({ entity, type }, index) => {
+      const declaration = isAsDeclared ? declared[index] : compiler.declarationsOf(entity)[0];
+      const parameter = fromDeclaration(compiler, declaration, entity.name, type);
+      parameter.written ??= annotated[index]?.type;
+      // `(...args: Parameters<typeof fn>)` is how wrappers and `bind` pass on a parameter list.
+      const elements = parameter.rest && compiler.typeKind(type) === "tuple" ? compiler.elementsOf(type) : undefined;
+      if (!elements?.every(({ label, arity }) => label && arity !== "rest")) return [parameter];
+      return elements.map((element) => fromDeclaration(compiler, element.label, "", element.type));
+    })
+    .map((parameter) => ({ ...parameter, inject: injected(session, parameter.type) }));
+}
+
+/** The types of `deps` that a function needs a run to supply. */
+export function depsOf(session: Session, parameters: readonly Pick<Parameter, "type">[]): Type[] {
+  const { compiler } = session;
+  return parameters
+    .flatMap(({ type }) => contextProperty(session, type, /^deps$/) ?? [])
+    .filter((deps) => !/^(unknown|any|generic)$/.test(compiler.typeKind(deps)));
+}

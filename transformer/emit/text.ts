@@ -1,0 +1,81 @@
+/** Applies edits to source text, for every route but ts-patch. */
+import MagicString from "magic-string";
+import { KEYS } from "../../runtime/spec/spec.ts";
+import type { Edit, Span } from "../analysis/result.ts";
+import { commentsAt, isDocComment } from "../source/text.ts";
+
+/** A string literal in single quotes, which JSON's own quotes need no escape in. It cannot close a script tag. */
+const quote = (text: string): string =>
+  `'${text.replace(/['\\]|<(?=[/!])|[\p{Cc}\p{Cs}\u2028\u2029]/gu, (character) =>
+    /['\\]/.test(character) ? `\\${character}` : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  )}'`;
+
+// `globalThis`, as a module may have its own `Object` or `Symbol`.
+const DEFINE = "globalThis.Object.defineProperty(";
+const symbol = (key: keyof typeof KEYS): string => `globalThis.Symbol.for("${KEYS[key]}")`;
+const withSpec = (key: keyof typeof KEYS, json: string): string => `, ${symbol(key)}, { value: ${quote(json)} })`;
+
+/** Before a block's first statement and its own comment, but after the comments that must open a file. */
+function hoist(output: MagicString, blockStart: number, code: string): void {
+  const text = output.original;
+  const comments = commentsAt(text, blockStart);
+  const own = comments.findLast((comment) => isDocComment(comment) && !/@(jsx|license|vitest|jest)/.test(comment.text));
+  const isLast = own && !comments.some(({ start, text }) => start > own.start && text.startsWith("///"));
+  const afterComments = comments.at(-1)?.end ?? blockStart;
+  if (isLast) output.appendLeft(own.start, `;${code}\n`);
+  else output.appendLeft(afterComments + text.slice(afterComments).search(/\S|$/), `;${code} `);
+}
+
+function wrap(output: MagicString, { start, end }: Span, before: string, after: string): void {
+  output.prependRight(start, before).appendLeft(end, after);
+}
+
+function editClass(output: MagicString, { bodyStart, json, decorators }: Extract<Edit, { kind: "class" }>): void {
+  const given = decorators.flatMap(({ method, argument }) => (argument ? [{ method, ...argument }] : []));
+  output.appendLeft(bodyStart, ` static { ${DEFINE}this.prototype${withSpec("kit", json)};`);
+  if (given.length > 0) output.appendLeft(bodyStart, ` ${DEFINE}this.prototype, ${symbol("decorators")}, { value: {`);
+  for (const { start, end, argument } of decorators) {
+    output.remove(start, argument?.start ?? end);
+    if (argument) output.remove(argument.end, end);
+  }
+  for (const [index, argument] of given.entries()) {
+    wrap(output, argument, ` [${quote(argument.method)}]: `, index < given.length - 1 ? "," : " } }); }");
+    output.move(argument.start, argument.end, bodyStart);
+  }
+  if (given.length === 0) output.appendLeft(bodyStart, " }");
+}
+
+/** The result keeps every declared and inferred type, so declaration files can be made from it. */
+export function applyEdits(text: string, fileName: string, edits: readonly Edit[]): MagicString {
+  const output = new MagicString(text);
+  const isTyped = /\.[cm]?tsx?$/.test(fileName);
+  // Inner edits go first, so that an outer one wraps them.
+  for (const edit of edits.toSorted(
+    (a, b) => a.end - b.end || b.start - a.start || +(a.kind === "site") - +(b.kind === "site"),
+  )) {
+    const { json } = edit;
+    switch (edit.kind) {
+      case "function":
+        hoist(output, edit.blockStart, `${DEFINE}${edit.name}${withSpec("tool", json)};`);
+        break;
+      case "variable":
+        output.appendLeft(edit.end, `;${DEFINE}${edit.name}${withSpec("tool", json)};`);
+        break;
+      case "class":
+        editClass(output, edit);
+        break;
+      case "define":
+        wrap(output, edit, DEFINE, withSpec(edit.key, json));
+        break;
+      case "site": {
+        const envelope = `({ [${symbol("site")}]: ${quote(json)}, target })`;
+        const enclose = isTyped ? `(<T,>(target: T): T => ${envelope} as never)` : `((target) => ${envelope})`;
+        wrap(output, edit, `${edit.shorthand ? "tools: " : ""}${enclose}(`, ")");
+        break;
+      }
+      case "argument":
+        output.appendLeft(edit.end - 1, quote(json));
+    }
+  }
+  return output;
+}

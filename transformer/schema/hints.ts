@@ -1,0 +1,55 @@
+/**
+ * The checker gives a type's shape, but forgets the order of a union and the alias of a primitive. A hint is what the
+ * written type says of those two things. It never decides a shape.
+ */
+import type { Entity, LiteralValue } from "../compiler/port.ts";
+import type { Syntax } from "../compiler/syntax.ts";
+
+/** What each type parameter, by its declaration, was given. */
+export type Scope = ReadonlyMap<Syntax, Hint>;
+
+/** One written type that is no union, intersection or alias. Its `key` is what `keysOf` gives for its checked type. */
+export interface Atom {
+  key: unknown;
+  value?: LiteralValue;
+  /** An array, tuple, object or mapped type, or the literal expression behind a `typeof`. */
+  node?: Syntax;
+  scope?: Scope;
+  /** An interface or a class, and its type arguments. */
+  entity?: Entity;
+  args?: Hint[];
+}
+
+/** One member of a written union: the intersection of its atoms. */
+export interface Choice {
+  atoms: Atom[];
+  /** The declarations of the aliases and enums that led here, outermost first. */
+  aliases: Syntax[];
+}
+
+/** The choices in the order written. Empty where nothing written shows them. */
+export type Hint = readonly Choice[];
+
+export const NO_SCOPE: Scope = new Map();
+
+export const hintOf = (atom: Atom): Hint => [{ atoms: [atom], aliases: [] }];
+
+export const literalKey = (value: LiteralValue): string => `${typeof value}:${value}`;
+
+export const literalHint = (value: LiteralValue): Hint => hintOf({ key: literalKey(value), value });
+
+/** The hint for an intersection, which the checker distributes over its parts' unions. */
+export function intersect(left: Hint, right: Hint): Hint {
+  if (left.length === 0 || right.length === 0) return [...left, ...right];
+  if (left.length * right.length > MOST_SCHEMAS) throw new TooBig();
+  return left.flatMap((a) =>
+    right.map((b) => ({ atoms: [...a.atoms, ...b.atoms], aliases: [...a.aliases, ...b.aliases] })),
+  );
+}
+
+/** Limits for one tool. A schema near either would fill a model's context. */
+export const MOST_SCHEMAS = 20_000;
+export const MOST_LEVELS = 32;
+
+/** Ends the reading of a type that is past a limit. */
+export class TooBig extends Error {}

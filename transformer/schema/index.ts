@@ -1,0 +1,28 @@
+/** Types to schemas. A `Reading` spans one tool, so that its parameters share definitions and limits. */
+import type { Shape } from "../../runtime/spec/spec.ts";
+import type { Type } from "../compiler/port.ts";
+import type { Syntax } from "../compiler/syntax.ts";
+import { type Draft, finish } from "./draft.ts";
+import { MOST_LEVELS, MOST_SCHEMAS, TooBig } from "./hints.ts";
+import { readType } from "./read-type.ts";
+import { type Place, type Reading, refuse } from "./reading.ts";
+import { resolve, withDefinitions } from "./recursion.ts";
+import { unfold } from "./unfold.ts";
+
+/** Reads a parameter's type, or that of `schemaOf`. `written` is its annotation, where it has one. */
+export function readWritten(reading: Reading, type: Type, written: Syntax | undefined, place: Place): Draft {
+  try {
+    return readType(reading, type, unfold(reading, written), place);
+  } catch (error) {
+    if (!(error instanceof TooBig)) throw error;
+    reading.open.clear();
+    reading.openTypes.length = 0;
+    reading.steps = reading.schemas = 0;
+    return refuse(reading, "tooBig", place, { schemas: MOST_SCHEMAS, levels: MOST_LEVELS });
+  }
+}
+
+/** A root is never a reference: providers want to see its type. */
+export function shapeOf(reading: Reading, root: Draft): Shape {
+  return finish(withDefinitions(reading, { ...resolve(reading, root), ...root, $ref: undefined }));
+}

@@ -1,0 +1,187 @@
+/** Follows a written type through aliases, type parameters and operators, down to the choices that it names. */
+import type { Entity } from "../compiler/port.ts";
+import { listOf, type Syntax, type SyntaxKind } from "../compiler/syntax.ts";
+import { primitiveAt } from "../source/literals.ts";
+import { declarationsNamedBy, lastName, unwrap } from "../source/nodes.ts";
+import { isInstalled } from "../source/packages.ts";
+import type { Session } from "../source/session.ts";
+import { firstWord } from "../source/text.ts";
+import { type Hint, hintOf, intersect, literalHint, MOST_SCHEMAS, NO_SCOPE, type Scope, TooBig } from "./hints.ts";
+import { type Inside, insideOf, itemsOf } from "./inside.ts";
+
+export interface Unfolding {
+  readonly session: Session;
+  /** Called with a name that refers to nothing. The checker can turn one into `{}` without a word. */
+  readonly onMissing: (name: Syntax) => void;
+  readonly insides: WeakMap<object, Inside>;
+  /** The aliases being followed, so that a recursive one ends. */
+  readonly open: Set<Syntax>;
+  steps: number;
+}
+
+const MOST_STEPS = 50 * MOST_SCHEMAS;
+
+const KEYS: Partial<Record<SyntaxKind, string>> = {
+  StringKeyword: "string",
+  NumberKeyword: "number",
+  BigIntKeyword: "bigint",
+  BooleanKeyword: "boolean",
+  NullKeyword: "null",
+  AnyKeyword: "any",
+  TemplateLiteralType: "template",
+  ArrayType: "Array",
+  TupleType: "tuple",
+  ArrayLiteralExpression: "tuple",
+};
+
+const CONTAINER = /^(?:Readonly)?(Array|Set|Map)$/;
+
+export function bind(unfolding: Unfolding, declaration: Syntax, args: readonly Hint[]): Scope {
+  const scope = new Map<Syntax, Hint>();
+  for (const [index, parameter] of listOf(declaration.typeParameters).entries()) {
+    scope.set(parameter, args[index] ?? unfold(unfolding, parameter.default ?? parameter.defaultType, scope));
+  }
+  return scope;
+}
+
+/** Follows `declaration` unless that is already under way. */
+export function follow<T>({ open }: Unfolding, declaration: Syntax, read: () => readonly T[]): readonly T[] {
+  if (open.has(declaration)) return [];
+  open.add(declaration);
+  const result = read();
+  open.delete(declaration);
+  return result;
+}
+
+const through = (alias: Syntax, hint: Hint): Hint =>
+  hint.map(({ atoms, aliases }) => ({ atoms, aliases: [alias, ...aliases] }));
+
+function unfoldEntity(unfolding: Unfolding, entity: Entity, args: Hint[], scope: Scope): Hint {
+  const { compiler } = unfolding.session;
+  const container = CONTAINER.exec(entity.name)?.[1];
+  if (container && compiler.filesOf(entity).some(compiler.isStandardLibrary)) return hintOf({ key: container, args });
+  const enumValue = (member: Syntax): Hint => {
+    const type = compiler.typeAt(member);
+    return compiler.typeKind(type) === "literal" ? literalHint(compiler.literalOf(type)) : [];
+  };
+  for (const declaration of compiler.declarationsOf(entity)) {
+    const kind = compiler.kind(declaration);
+    if (kind === "TypeParameter") return scope.get(declaration) ?? [];
+    if (kind === "EnumMember") return enumValue(declaration);
+    if (kind === "EnumDeclaration") return through(declaration, listOf(declaration.members).flatMap(enumValue));
+    if (kind === "TypeAliasDeclaration") {
+      const read = (): Hint => unfold(unfolding, declaration.type, bind(unfolding, declaration, args));
+      return through(declaration, follow(unfolding, declaration, read));
+    }
+  }
+  return hintOf({ key: entity, entity, args });
+}
+
+function unfoldReference(unfolding: Unfolding, node: Syntax, scope: Scope): Hint {
+  const { compiler } = unfolding.session;
+  const name = lastName(compiler, node.typeName ?? node.qualifier ?? node.expression);
+  const entity = name && compiler.entityAt(name);
+  const args = listOf(node.typeArguments).map((argument) => unfold(unfolding, argument, scope));
+  if (entity) return unfoldEntity(unfolding, entity, args, scope);
+  if (name && !isInstalled(node.getSourceFile().fileName)) unfolding.onMissing(name);
+  return [];
+}
+
+/** `typeof value`, and a value that is only a name. */
+function unfoldValue(unfolding: Unfolding, name: Syntax | undefined): Hint {
+  const { compiler } = unfolding.session;
+  return declarationsNamedBy(compiler, name).flatMap((declaration) => {
+    const kind = compiler.kind(declaration);
+    if (kind === "EnumDeclaration") return hintOf({ key: declaration, node: declaration });
+    if (!/^(VariableDeclaration|Property)/.test(kind)) return [];
+    return follow(unfolding, declaration, () => unfold(unfolding, declaration.type ?? declaration.initializer));
+  });
+}
+
+/** A mapped type over `keyof T` is applied to each member of `T`, and leaves primitives and lists as they are. */
+function unfoldMapped(unfolding: Unfolding, node: Syntax, scope: Scope): Hint {
+  const { compiler } = unfolding.session;
+  const keys = node.typeParameter?.constraint;
+  const [parameter] = compiler.kind(keys) === "TypeOperator" ? declarationsNamedBy(compiler, keys?.type?.typeName) : [];
+  const source = parameter && scope.get(parameter);
+  if (!source?.length) return hintOf({ key: node, node, scope });
+  return source.flatMap((choice) =>
+    choice.atoms.some(({ key }) => typeof key === "string")
+      ? [choice]
+      : hintOf({ key: node, node, scope: new Map(scope).set(parameter as Syntax, [choice]) }),
+  );
+}
+
+function unfoldAccess(unfolding: Unfolding, node: Syntax, scope: Scope): Hint {
+  const keys = unfold(unfolding, node.indexType, scope).flatMap(({ atoms }) => atoms);
+  return unfold(unfolding, node.objectType, scope).flatMap((choice) => {
+    const { members, index } = insideOf(unfolding, choice);
+    const items = itemsOf(unfolding, choice);
+    return keys.flatMap(({ value }) => {
+      if (items.length > 0) return (typeof value === "number" && items[value]) || items.flat();
+      const member = members.get(String(value)) ?? index?.value;
+      return member ? follow(unfolding, member.node, member.hint) : [];
+    });
+  });
+}
+
+export function unfold(unfolding: Unfolding, node: Syntax | undefined, scope: Scope = NO_SCOPE): Hint {
+  if (!node) return [];
+  const hint = unfoldNode(unfolding, node, scope);
+  unfolding.steps += 1 + hint.length;
+  if (unfolding.steps > MOST_STEPS) throw new TooBig();
+  return hint;
+}
+
+function unfoldNode(unfolding: Unfolding, node: Syntax, scope: Scope): Hint {
+  const { compiler } = unfolding.session;
+  const inner = (child: Syntax | undefined): Hint => unfold(unfolding, child, scope);
+  const kind = compiler.kind(node);
+  switch (kind) {
+    case "TypeReference":
+    case "ImportType":
+    case "ExpressionWithTypeArguments":
+      return unfoldReference(unfolding, node, scope);
+    case "UnionType":
+      return listOf(node.types).flatMap(inner);
+    case "IntersectionType":
+      return listOf(node.types).map(inner).reduce(intersect);
+    case "ConditionalType":
+      return [...new Set([...inner(node.trueType), ...inner(node.falseType)])];
+    case "LiteralType":
+      return inner(node.literal);
+    case "ParenthesizedType":
+    case "NamedTupleMember":
+    case "OptionalType":
+    case "RestType":
+      return inner(node.type);
+    case "TypeOperator":
+      if (firstWord(node) !== "keyof") return inner(node.type);
+      return inner(node.type).flatMap((choice) => {
+        const { members, index } = insideOf(unfolding, choice);
+        return [...[...members.keys()].flatMap(literalHint), ...(index?.key.hint() ?? [])];
+      });
+    case "MappedType":
+      return unfoldMapped(unfolding, node, scope);
+    case "IndexedAccessType":
+      return unfoldAccess(unfolding, node, scope);
+    case "TypeQuery":
+      return unfoldValue(unfolding, node.exprName);
+    case "Identifier":
+    case "PropertyAccessExpression":
+      return unfoldValue(unfolding, node);
+    case "AsExpression":
+      return firstWord(node.type as Syntax) === "const" ? inner(node.expression) : inner(node.type);
+    case "SatisfiesExpression":
+    case "ParenthesizedExpression":
+      return inner(unwrap(compiler, node));
+    case "TypeLiteral":
+    case "ObjectLiteralExpression":
+      return hintOf({ key: node, node, scope });
+    default: {
+      const value = primitiveAt(compiler, node);
+      if (value !== undefined) return literalHint(value);
+      return KEYS[kind] ? hintOf({ key: KEYS[kind], node, scope }) : [];
+    }
+  }
+}
