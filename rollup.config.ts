@@ -20,7 +20,17 @@ const RUNTIME: Entries = {
 };
 
 /** The build routes. In CommonJS, an entry with only a default export becomes `module.exports`. */
-const TRANSFORMER: Entries = {};
+const TRANSFORMER: Entries = {
+  transformer: ["transformer/routes/transformer.ts", "cjs"],
+  vite: ["transformer/routes/vite.ts", "es", "cjs"],
+  rollup: ["transformer/routes/rollup.ts", "es", "cjs"],
+  esbuild: ["transformer/routes/esbuild.ts", "es", "cjs"],
+  webpack: ["transformer/routes/webpack.ts", "es", "cjs"],
+  loader: ["transformer/routes/loader.ts", "cjs"],
+  register: ["transformer/routes/register.ts", "es"],
+  "register-hooks": ["transformer/routes/register-hooks.ts", "es"],
+  cli: ["transformer/cli/main.ts", "es"],
+};
 
 const EXTENSIONS = { es: "js", cjs: "cjs" };
 const DECLARATIONS = ".cache/declarations";

@@ -1,0 +1,86 @@
+import { describe, expect, test } from "vitest";
+import { setJson } from "../../transformer/cli/init/json-edit.ts";
+import { CLI, Sandbox } from "./sandbox.ts";
+
+const ENTRY =
+  '{ "transform": "toolwright/transformer", "transformProgram": true, "requireParameterDescriptions": true, "name": "toolwright/transformer" }';
+
+test("an empty folder gets a tool that runs, and a second run changes nothing", async () => {
+  const project = new Sandbox("7");
+  expect(await project.succeed([CLI, "init"])).toContain("npm start");
+  const { scripts } = JSON.parse(project.read("package.json"));
+  expect(scripts.build).toBe("toolwright build");
+  expect(await project.succeed(scripts.start.split(" ").slice(1))).toContain("= 299");
+  expect(await project.succeed([CLI, "check"])).toBe("Checked 1 tool.");
+  expect(await project.succeed([CLI, "init"])).toBe("Nothing was changed.");
+});
+
+test("a tsconfig keeps its comments, tabs, line ends and byte order mark", async () => {
+  const project = new Sandbox("7");
+  const config = (end: string) =>
+    `\uFEFF{\r\n\t// Ours.\r\n\t"compilerOptions": {\r\n\t\t"lib": ["es2022"]${end}\r\n\t}\r\n}\r\n`;
+  project.write("tsconfig.json", config(" // No DOM."));
+  project.write("package.json", { scripts: { build: "tsc -p ." } });
+  await project.succeed([CLI, "init"]);
+  expect(project.read("tsconfig.json")).toBe(config(`, // No DOM.\r\n\t\t"plugins": [${ENTRY}]`));
+  expect(JSON.parse(project.read("package.json")).scripts.build).toBe("toolwright build -p .");
+  expect(await project.succeed([CLI, "init"])).toBe("Nothing was changed.");
+});
+
+test("inherited plugins are kept, strictNullChecks is turned on, and ts-patch is used where it is installed", async () => {
+  const project = new Sandbox("6");
+  project.write("base.json", { compilerOptions: { strict: false, plugins: [{ name: "other" }] } });
+  project.write("tsconfig.json", '{ "extends": "./base.json" }');
+  project.write("package.json", { scripts: { build: "tsc -b && node copy.js" } });
+  await project.succeed([CLI, "init"]);
+  expect(JSON.parse(project.read("tsconfig.json")).compilerOptions).toEqual({
+    plugins: [{ name: "other" }, JSON.parse(ENTRY)],
+    strictNullChecks: true,
+  });
+  expect(JSON.parse(project.read("package.json")).scripts.build).toBe("tspc -b && node copy.js");
+});
+
+test("a tsconfig that does not parse is reported and left alone", async () => {
+  const project = new Sandbox("7");
+  const broken = '{ "compilerOptions": { "strict": true "lib": [] ';
+  project.write("tsconfig.json", broken);
+  expect(await project.fail([CLI, "init"])).toContain("tsconfig.json(1,");
+  expect(project.read("tsconfig.json")).toBe(broken);
+});
+
+test.each(["6", "7"] as const)("bundler configs get the plugin, or else advice, on TypeScript %s", async (version) => {
+  const project = new Sandbox(version);
+  project.write("tsconfig.json", {});
+  const nested = "css: { postcss: { plugins: [] } }";
+  project.write(
+    "vite.config.ts",
+    `import { defineConfig } from "vite";\nexport default defineConfig({ ${nested}, plugins: [react()] });\n`,
+  );
+  project.write("webpack.config.cjs", 'const config = {\n  mode: "none",\n};\nmodule.exports = config;\n');
+  project.write("rollup.config.mjs", "export default [one, two];\n");
+  expect(await project.succeed([CLI, "init"])).toContain(
+    'In rollup.config.mjs, import toolwright from "toolwright/rollup"',
+  );
+  expect(await project.succeed([CLI, "init"])).toContain("Nothing was changed.");
+  expect(project.read("vite.config.ts")).toBe(
+    `import toolwright from "toolwright/vite";\nimport { defineConfig } from "vite";\nexport default defineConfig({ ${nested}, plugins: [react(), toolwright()] });\n`,
+  );
+  expect(project.read("webpack.config.cjs")).toContain(
+    '  mode: "none",\n  plugins: [require("toolwright/webpack")()],\n};',
+  );
+  expect(project.read("rollup.config.mjs")).toBe("export default [one, two];\n");
+});
+
+describe("setJson", () => {
+  test.each([
+    ['{ "a": { "x": 1 } }', '{ "a": { "x": 1, "b": true } }'],
+    ['{ "a": { "b": false } }', '{ "a": { "b": true } }'],
+    [
+      '{\n    "a": {\n        // None, yet.\n    }\n}',
+      '{\n    "a": {\n        // None, yet.\n        "b": true\n    }\n}',
+    ],
+    ['{\n  "x": 1, // One.\n}', '{\n  "x": 1, // One.\n  "a": { "b": true },\n}'],
+    ['{\n  "x": 1 /* , */\n}', '{\n  "x": 1, /* , */\n  "a": { "b": true }\n}'],
+    ["", '{ "a": { "b": true } }\n'],
+  ])("%j", (before, after) => expect(setJson(before, ["a", "b"], true)).toBe(after));
+});

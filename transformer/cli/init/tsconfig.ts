@@ -1,0 +1,40 @@
+import { getNodeValue } from "jsonc-parser";
+import { findEntry, isOurEntry, PLUGIN_NAME } from "../../project/entry-options.ts";
+import type { Project } from "../../project/project.ts";
+import { readConfigJson } from "../../project/settings.ts";
+import type { Changes } from "./changes.ts";
+import { nodeAt, setJson } from "./json-edit.ts";
+
+const REQUIRED = { transform: PLUGIN_NAME, transformProgram: true };
+export const ENTRY = { ...REQUIRED, requireParameterDescriptions: true, name: PLUGIN_NAME };
+
+const PLUGINS = ["compilerOptions", "plugins"];
+
+/** `plugins` is the list in force. A list in this file replaces an inherited one, so that is copied in. */
+function withEntry(text: string, plugins: object[]): string {
+  const own = nodeAt(text, PLUGINS);
+  const start = own && Array.isArray(getNodeValue(own)) ? text : undefined;
+  const index = plugins.findIndex((plugin) => isOurEntry({ ...plugin }));
+  if (index < 0) {
+    return start ? setJson(start, [...PLUGINS, plugins.length], ENTRY) : setJson(text, PLUGINS, [...plugins, ENTRY]);
+  }
+  return Object.entries(REQUIRED).reduce(
+    (edited, [key, value]) => setJson(edited, [...PLUGINS, index, key], value),
+    start ?? setJson(text, PLUGINS, plugins),
+  );
+}
+
+export function setUpConfig({ configFile, toolchain }: Project, changes: Changes): void {
+  const { plugins, strict, strictNullChecks } = readConfigJson(configFile).compilerOptions ?? {};
+  const entry = findEntry(plugins);
+  if (entry?.transform !== PLUGIN_NAME || entry.transformProgram !== true) {
+    changes.edit(configFile, `${entry ? "completed" : "added"} the toolwright entry`, (text) =>
+      withEntry(text, plugins ?? []),
+    );
+  }
+  if (!(strictNullChecks ?? strict ?? toolchain.major >= 6)) {
+    changes.edit(configFile, 'turned on "strictNullChecks", which tools need', (text) =>
+      setJson(text, ["compilerOptions", "strictNullChecks"], true),
+    );
+  }
+}

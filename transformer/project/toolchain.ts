@@ -1,0 +1,61 @@
+/** All that a route may ask of the user's own TypeScript, whichever version that is. */
+import type { Compiler } from "../compiler/port.ts";
+import type { SourceFile } from "../compiler/syntax.ts";
+import type { Results } from "./analyses.ts";
+import type { Report } from "./report.ts";
+
+/** The compiler options that routes read. Every version numbers `module` and `target` alike. */
+export interface CompilerOptions {
+  allowJs?: boolean;
+  declarationDir?: string;
+  module?: number;
+  noEmit?: boolean;
+  outDir?: string;
+  target?: number;
+}
+
+/** One reading of a tsconfig. */
+export interface Config {
+  rootFiles: readonly string[];
+  /** The folders or tsconfig files under `references`. */
+  references: readonly string[];
+  options: CompilerOptions;
+  /** Faults in the file itself. */
+  reports: Report[];
+  /** Reads the program from disk. Referenced projects are seen through their sources, built or not. */
+  load(): Program;
+  /** The file that an import in `importer` names. */
+  resolve(specifier: string, importer: string): string | undefined;
+}
+
+export interface Program {
+  compiler: Compiler;
+  fileNames: readonly string[];
+  /** The files that this program compiles. */
+  ownFiles: readonly string[];
+  /** The tsconfig and the files that it extends. */
+  configFiles: readonly string[];
+  textOf(fileName: string): string;
+  /** The next state of the program, in which the same files exist and these have new text. */
+  update(changed: readonly string[]): Program;
+  /** The compiler's own errors. */
+  check(results: Results): Report[];
+  /** Checks, then writes the output with its specs. `hasErrors` tells of errors that the compiler does not know. */
+  build(results: Results, hasErrors: boolean): Report[];
+  dispose(): void;
+}
+
+export interface Transpiled {
+  code: string;
+  map: string;
+  /** Syntax errors. */
+  reports: Report[];
+}
+
+export interface Toolchain {
+  major: number;
+  readConfig(configFile: string): Config;
+  /** One file to JavaScript, with no types read. */
+  transpile(fileName: string, text: string, options: CompilerOptions): Transpiled;
+  parse(fileName: string, text: string): { file: SourceFile; kind: Compiler["kind"] };
+}

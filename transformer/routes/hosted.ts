@@ -1,0 +1,34 @@
+/** The analysis of a program that someone else made: ts-patch's compiler, or the editor's server. */
+import type TS from "typescript";
+import type { Diagnostic } from "../analysis/result.ts";
+import { Analyses, type Results } from "../project/analyses.ts";
+import { type PluginEntry, readEntry } from "../project/entry-options.ts";
+import { configTextsOf, stateOf } from "../project/js-program.ts";
+import { versionFault } from "../project/versions.ts";
+
+export interface Hosted {
+  /** Faults in the set-up, which belong to no source file. */
+  faults: Diagnostic[];
+  /** Analyses on its first call. */
+  results(): Results;
+}
+
+/** The host hands over each new program with no link to the last, so what can be reused is kept by tsconfig. */
+const analysesByConfig = new Map<unknown, Analyses>();
+const hostedByProgram = new WeakMap<TS.Program, Hosted>();
+
+export function hostedAnalysis(ts: typeof TS, program: TS.Program, entry: PluginEntry): Hosted {
+  const known = hostedByProgram.get(program);
+  if (known) return known;
+  const unsupported = versionFault(ts.version);
+  if (unsupported) return { faults: [unsupported], results: () => new Map() };
+
+  const { options, faults } = readEntry(entry, () => configTextsOf(ts, program));
+  const { configFilePath } = program.getCompilerOptions();
+  const analyses = analysesByConfig.get(configFilePath) ?? new Analyses();
+  analysesByConfig.set(configFilePath, analyses);
+  let results: Results | undefined;
+  const hosted: Hosted = { faults, results: () => (results ??= analyses.update(stateOf(ts, program), options)) };
+  hostedByProgram.set(program, hosted);
+  return hosted;
+}
