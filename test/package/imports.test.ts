@@ -1,0 +1,51 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import ts from "typescript";
+import { expect, test } from "vitest";
+import { root } from "../support/packed.ts";
+
+/** Every import under `folder`, of types too. A relative one is given as its path from the root. */
+function importsUnder(folder: string) {
+  const files = readdirSync(join(root, folder), { recursive: true, encoding: "utf8" });
+  const imports = files
+    .filter((file) => file.endsWith(".ts"))
+    .map((file) => posix.join(folder, file.replaceAll("\\", "/")))
+    .flatMap((from) =>
+      ts.preProcessFile(readFileSync(join(root, from), "utf8")).importedFiles.map(({ fileName }) => ({
+        from,
+        to: fileName.startsWith(".") ? posix.join(from, "..", fileName) : fileName,
+      })),
+    );
+  expect(imports).not.toEqual([]);
+  return imports;
+}
+
+test("the runtime imports neither the transformer nor a compiler", () => {
+  expect(importsUnder("runtime").filter(({ to }) => /^(transformer\/|typescript|ts-patch|test\/)/.test(to))).toEqual(
+    [],
+  );
+});
+
+test("the transformer imports only runtime/spec from the runtime", () => {
+  expect(importsUnder("transformer").filter(({ to }) => /^(runtime\/(?!spec\/)|test\/)/.test(to))).toEqual([]);
+});
+
+test("runtime/spec imports nothing from outside itself", () => {
+  expect(importsUnder("runtime/spec").filter(({ to }) => !to.startsWith("runtime/spec/"))).toEqual([]);
+});
+
+test("importing toolwright loads no module of Node's, no other package and not the SDK", () => {
+  const loaded = new Set([join(root, "dist/index.js")]);
+  const outside: string[] = [];
+  for (const path of loaded) {
+    const text = readFileSync(path, "utf8");
+    expect(text).not.toMatch(/THIRD-PARTY-NOTICES|\beval\(|new Function\(/);
+    for (const statement of ts.createSourceFile(path, text, ts.ScriptTarget.Latest).statements) {
+      const name: string | undefined = Reflect.get(statement, "moduleSpecifier")?.text;
+      if (name?.startsWith(".")) loaded.add(join(path, "..", name));
+      else if (name) outside.push(name);
+    }
+  }
+  expect(loaded.size).toBeGreaterThan(1);
+  expect(outside).toEqual([]);
+});
