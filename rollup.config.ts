@@ -1,7 +1,8 @@
 /** Builds dist/. Rollup runs the stages in order, and each may use what those before it wrote. */
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { isBuiltin } from "node:module";
+import { pathToFileURL } from "node:url";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
 import { transform } from "esbuild";
 import type { GetManualChunk, OutputOptions, Plugin, RollupOptions } from "rollup";
@@ -15,7 +16,8 @@ type Entries = Record<string, [source: string, ...formats: Format[]]>;
 
 /** Built together, so that all of them share one copy of each class. */
 const RUNTIME: Entries = {
-  index: [existsSync("runtime/index.ts") ? "runtime/index.ts" : "runtime/spec/spec.ts", "es", "cjs"],
+  index: ["runtime/index.ts", "es", "cjs"],
+  finance: ["runtime/finance/index.ts", "es", "cjs"],
   testing: ["runtime/testing/index.ts", "es", "cjs"],
 };
 
@@ -45,9 +47,7 @@ const external = (id: string): boolean =>
 const packageFolderOf = (id: string): string | undefined => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0];
 
 function inputOf(entries: Entries, format?: Format): Record<string, string> {
-  const wanted = Object.entries(entries).filter(
-    ([, [source, ...formats]]) => existsSync(source) && (!format || formats.includes(format)),
-  );
+  const wanted = Object.entries(entries).filter(([, [, ...formats]]) => !format || formats.includes(format));
   return Object.fromEntries(wanted.map(([name, [source]]) => [name, source]));
 }
 
@@ -106,12 +106,25 @@ function bundledPackages(): Plugin {
   };
 }
 
+/** Compiles the finance kit with the transformer that the stages before have built. */
+function ownTools(): Plugin {
+  return {
+    name: "own-tools",
+    async options(options) {
+      const { default: toolwright } = await import(pathToFileURL("dist/rollup.js").href);
+      const { transform, ...plugin } = toolwright();
+      const inFinance = { ...plugin, transform: { ...transform, filter: { id: /runtime[\\/]finance[\\/]/ } } };
+      return { ...options, plugins: [inFinance, options.plugins] };
+    },
+  };
+}
+
 const runtime: RollupOptions = {
   input: inputOf(RUNTIME),
   // Only the SDK's webhooks use this CommonJS package, and they are shaken out.
   external: (id) => external(id) || id === "standardwebhooks",
   treeshake: { moduleSideEffects: "no-external" },
-  plugins: [...compile(), bundledPackages()],
+  plugins: [ownTools(), ...compile(), bundledPackages()],
   output: [
     output("es", "runtime", { manualChunks: coreChunk() }),
     output("cjs", "runtime", { manualChunks: coreChunk() }),
@@ -146,6 +159,4 @@ for (const folder of ["dist", DECLARATIONS]) rmSync(folder, { recursive: true, f
 const flags = "-p . --noCheck --noEmit false --declaration --emitDeclarationOnly --rootDir . --outDir".split(" ");
 execFileSync(process.execPath, ["node_modules/typescript-7/bin/tsc", ...flags, DECLARATIONS], { stdio: "inherit" });
 
-export default [runtime, transformer("es"), transformer("cjs"), declarations("es"), declarations("cjs")].filter(
-  (stage) => Object.keys(stage.input ?? {}).length > 0,
-);
+export default [transformer("es"), transformer("cjs"), runtime, declarations("es"), declarations("cjs")];

@@ -1,7 +1,8 @@
 /** Reads a Task's attachments. Content decides what each is, as a Blob from a file often has no type, or a wrong one. */
-import { toBase64 } from "../call/json.ts";
+
 import { ToolwrightError } from "../errors.ts";
 import type { FilePart } from "../model/messages.ts";
+import { toBase64 } from "../spec/base64.ts";
 
 /** As base64 this fills the 32 MB that a request may have. */
 const MAX_BYTES = 24_000_000;

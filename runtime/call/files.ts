@@ -1,5 +1,6 @@
 /** The Blobs in a result. Loaded when a tool first returns one. */
-import { describeBlob, toBase64 } from "./json.ts";
+import { toBase64 } from "../spec/base64.ts";
+import { describeBlob } from "./json.ts";
 import type { ResultFile } from "./outcome.ts";
 
 /** A provider refuses the whole request over one file that is too large: 5 MB of base64 an image, 32 MB a request. */

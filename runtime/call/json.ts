@@ -1,5 +1,6 @@
 /** Writes any value as JSON, keeping what `JSON.stringify` drops and surviving what makes it throw. */
 import { ToolError } from "../errors.ts";
+import { toBase64 } from "../spec/base64.ts";
 import type { Json } from "../spec/spec.ts";
 
 const DEEPEST = 500;
@@ -9,14 +10,6 @@ export interface JsonSettings {
   mostValues?: number;
   /** Gives the text that stands for a Blob. */
   onBlob?: (blob: Blob) => string;
-}
-
-export function toBase64(bytes: Uint8Array): string {
-  let binary = "";
-  for (let at = 0; at < bytes.length; at += 8192) {
-    binary += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + 8192));
-  }
-  return btoa(binary);
 }
 
 /** What a model may know of an error. Messages can hold secrets, so only a `ToolError` gives its own. */

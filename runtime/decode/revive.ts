@@ -1,17 +1,11 @@
 /** Values that travel as JSON and arrive as the real thing. The real thing is accepted too. */
+import { fromBase64 } from "../spec/base64.ts";
 import type { Revival } from "../spec/spec.ts";
 import { ARRAY, classOf, OTHER } from "./kinds.ts";
 import { type Decode, miss, type Reader } from "./walk.ts";
 
 /** Reading digits costs more than their number. */
 const LONGEST_BIGINT = 10_000;
-
-function toBytes(text: string): Uint8Array {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-  return bytes;
-}
 
 function toMap(json: object): unknown {
   const pairs = Array.isArray(json) ? json : Object.entries(json);
@@ -25,7 +19,7 @@ const REVIVALS: Record<Revival, readonly [name: string, revive: (json: never) =>
   url: ["URL", (text: string) => new URL(text)],
   bytes: [
     "Uint8Array",
-    (json: string | Uint8Array) => (typeof json === "string" ? toBytes(json) : new Uint8Array(json)),
+    (json: string | Uint8Array) => (typeof json === "string" ? fromBase64(json) : new Uint8Array(json)),
   ],
   bigint: [
     "BigInt",

@@ -4,5 +4,5 @@ import { pluginFactory } from "./unplugin.ts";
 
 /** The plugin for Rollup. It compiles tools, and leaves the rest of TypeScript to the bundler. */
 export default function toolwright(options?: PluginOptions): { name: string } {
-  return createRollupPlugin(pluginFactory)(options);
+  return createRollupPlugin(pluginFactory)(options) as { name: string };
 }

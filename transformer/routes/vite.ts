@@ -4,5 +4,5 @@ import { pluginFactory } from "./unplugin.ts";
 
 /** The plugin for Vite and Vitest. It compiles tools, and leaves the rest of TypeScript to the bundler. */
 export default function toolwright(options?: PluginOptions): { name: string } {
-  return createVitePlugin(pluginFactory)(options);
+  return createVitePlugin(pluginFactory)(options) as { name: string };
 }

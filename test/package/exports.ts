@@ -1,0 +1,19 @@
+/** The values that each entry point exports. Users' programs depend on these names. */
+export const EXPORTS = {
+  toolwright: [
+    "Agent",
+    "RetryableError",
+    "RunError",
+    "Task",
+    "ToolError",
+    "ToolKit",
+    "ToolwrightError",
+    "anthropic",
+    "defineTool",
+    "schemaOf",
+    "tool",
+    "toolsOf",
+  ],
+  "toolwright/testing": ["scriptedModel", "testContext"],
+  "toolwright/finance": ["YFinanceTools"],
+};
