@@ -142,6 +142,20 @@ const transformer = (format: Format): RollupOptions => ({
   output: output(format, "compiler"),
 });
 
+/** Declares what rollup makes of a CommonJS entry with only a default export. */
+function defaultAsModuleExports(): Plugin {
+  return {
+    name: "default-as-module-exports",
+    generateBundle(_, bundle) {
+      for (const file of Object.values(bundle)) {
+        if (file.type !== "chunk") continue;
+        const [, name] = /^export \{ (\w+) as default \};$/m.exec(file.code) ?? [];
+        if (name) file.code = `${file.code.replace(/^export .*\n/gm, "")}export = ${name};\n`;
+      }
+    },
+  };
+}
+
 function declarations(format: Format): RollupOptions {
   const extension = format === "es" ? "d.ts" : "d.cts";
   const sources = Object.entries(inputOf({ ...RUNTIME, ...TRANSFORMER }, format));
@@ -149,7 +163,7 @@ function declarations(format: Format): RollupOptions {
   return {
     input: Object.fromEntries(sources.map(([name, file]) => [name, `${DECLARATIONS}/${file.replace(/ts$/, "d.ts")}`])),
     external,
-    plugins: [dts({ respectExternal: true })],
+    plugins: [dts({ respectExternal: true }), format === "cjs" && defaultAsModuleExports()],
     output: { dir: "dist", format: "es", ...fileNames },
   };
 }

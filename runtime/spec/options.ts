@@ -89,6 +89,7 @@ export type LiteralOptions = Partial<Record<OptionName, Json>>;
 
 type AnyOptions = Partial<Record<OptionName, unknown>>;
 
+/** What a paused call waits for: an approval, a person's values, or a result from elsewhere. */
 export type PauseKind = "confirmation" | "input" | "external";
 
 /** The options that say whether a tool pauses. */

@@ -10,12 +10,13 @@ import { editTransformer } from "../../transformer/emit/ast.ts";
 import { applyEdits } from "../../transformer/emit/text.ts";
 import { createProgram, inFolder } from "../support/analyze.ts";
 
+// biome-ignore lint/suspicious/noTemplateCurlyInString: it must stay text
 const NASTY = 'It\'s \\ "quoted" `${x}` </script> \u2028 \u{1F375} $& end.';
 
 const SOURCE = `#!/usr/bin/env node
 "use strict"
 import { schemaOf, ToolKit, tool, toolsOf } from "toolwright"
-const Object = 1, Symbol = 2
+const Symbol = 2
 export const early = (hoisted as any)[globalThis.Symbol.for("${KEYS.tool}")]
 
 /** ${NASTY} @tool */

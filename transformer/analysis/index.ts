@@ -2,7 +2,7 @@
 import type { Compiler } from "../compiler/port.ts";
 import type { SourceFile, Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
-import { compare, unwrap } from "../source/nodes.ts";
+import { compare, isClass, isFunctionValue, unwrap } from "../source/nodes.ts";
 import { createSession } from "../source/session.ts";
 import { locationOf } from "../source/text.ts";
 import { analyzeCall, analyzeToolsProperty } from "./calls.ts";
@@ -20,27 +20,17 @@ import type { Diagnostic, FileAnalysis, ProjectOptions } from "./result.ts";
 export { mayHoldTools };
 
 function analyzeNode(context: Context, node: Syntax, { isCandidateCall }: Mentions): void {
-  switch (context.compiler.kind(node)) {
-    case "FunctionDeclaration":
-      return analyzeFunction(context, node);
-    case "VariableStatement":
-      for (const declaration of node.declarationList?.declarations ?? []) analyzeVariable(context, declaration);
-      return;
-    case "ArrowFunction":
-    case "FunctionExpression":
-      return analyzeFunctionValue(context, node);
-    case "ExportAssignment":
-      return analyzeFunctionValue(context, unwrap(context.compiler, node.expression as Syntax));
-    case "ClassDeclaration":
-    case "ClassExpression":
-      return analyzeClass(context, node);
-    case "ObjectLiteralExpression":
-      return analyzeObject(context, node);
-    case "CallExpression":
-      return isCandidateCall(node) ? analyzeCall(context, node) : undefined;
-    case "PropertyAssignment":
-    case "ShorthandPropertyAssignment":
-      return node.name?.text === "tools" ? analyzeToolsProperty(context, node) : undefined;
+  const { compiler } = context;
+  const kind = compiler.kind(node);
+  if (kind === "FunctionDeclaration") analyzeFunction(context, node);
+  else if (isFunctionValue(compiler, node)) analyzeFunctionValue(context, node);
+  else if (kind === "ExportAssignment") analyzeFunctionValue(context, unwrap(compiler, node.expression as Syntax));
+  else if (isClass(compiler, node)) analyzeClass(context, node);
+  else if (kind === "ObjectLiteralExpression") analyzeObject(context, node);
+  else if (kind === "CallExpression" && isCandidateCall(node)) analyzeCall(context, node);
+  else if (kind.endsWith("PropertyAssignment") && node.name?.text === "tools") analyzeToolsProperty(context, node);
+  else if (kind === "VariableStatement") {
+    for (const declaration of node.declarationList?.declarations ?? []) analyzeVariable(context, declaration);
   }
 }
 

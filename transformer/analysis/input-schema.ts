@@ -27,7 +27,7 @@ function readParameter(reading: Reading, parameter: Parameter, tool: Syntax): Dr
   const { name = "", type, declaration, written } = parameter;
   const isEditable = declaration?.name && !isInstalled(declaration.getSourceFile().fileName);
   const place = { path: name, at: isEditable ? (declaration.name as Syntax) : tool, level: 0, inferred: !written };
-  const draft = readWritten(reading, type, written, place);
+  const draft = readWritten(reading, type, written ?? declaration?.initializer, place);
   draft[FIELD] = { at: place.at, described: false };
   // The comment before a lone parameter without brackets is its function's.
   const doc = declaration && declaration.pos !== declaration.parent.pos ? docOf(session, declaration) : undefined;

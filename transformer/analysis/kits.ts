@@ -139,8 +139,8 @@ export function analyzeClass(context: Context, node: Syntax): void {
   const json = JSON.stringify(kitSpecOf(context, node, compiler.instanceTypeOf(node), lineage, lost));
   const decorators = marked.flatMap((member): DecoratorUse[] => {
     const decorator = context.claimed.has(member) && markOf(context, member)?.decorator;
-    const argument = decorator && decorator.expression?.arguments?.[0];
     if (!decorator) return [];
+    const argument = decorator.expression?.arguments?.[0];
     return [
       { ...spanOf(decorator), method: member.name?.text ?? "", argument: argument ? spanOf(argument) : undefined },
     ];

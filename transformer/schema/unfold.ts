@@ -56,19 +56,25 @@ export function follow<T>({ open }: Unfolding, declaration: Syntax, read: () => 
 const through = (alias: Syntax, hint: Hint): Hint =>
   hint.map(({ atoms, aliases }) => ({ atoms, aliases: [alias, ...aliases] }));
 
+function unfoldEnumMember({ session: { compiler } }: Unfolding, member: Syntax): Hint {
+  const type = compiler.typeAt(member);
+  return compiler.typeKind(type) === "literal" ? literalHint(compiler.literalOf(type)) : [];
+}
+
+function unfoldEnum(unfolding: Unfolding, declaration: Syntax): Hint {
+  const values = listOf(declaration.members).flatMap((member) => unfoldEnumMember(unfolding, member));
+  return through(declaration, values);
+}
+
 function unfoldEntity(unfolding: Unfolding, entity: Entity, args: Hint[], scope: Scope): Hint {
   const { compiler } = unfolding.session;
   const container = CONTAINER.exec(entity.name)?.[1];
   if (container && compiler.filesOf(entity).some(compiler.isStandardLibrary)) return hintOf({ key: container, args });
-  const enumValue = (member: Syntax): Hint => {
-    const type = compiler.typeAt(member);
-    return compiler.typeKind(type) === "literal" ? literalHint(compiler.literalOf(type)) : [];
-  };
   for (const declaration of compiler.declarationsOf(entity)) {
     const kind = compiler.kind(declaration);
     if (kind === "TypeParameter") return scope.get(declaration) ?? [];
-    if (kind === "EnumMember") return enumValue(declaration);
-    if (kind === "EnumDeclaration") return through(declaration, listOf(declaration.members).flatMap(enumValue));
+    if (kind === "EnumMember") return unfoldEnumMember(unfolding, declaration);
+    if (kind === "EnumDeclaration") return unfoldEnum(unfolding, declaration);
     if (kind === "TypeAliasDeclaration") {
       const read = (): Hint => unfold(unfolding, declaration.type, bind(unfolding, declaration, args));
       return through(declaration, follow(unfolding, declaration, read));
@@ -93,6 +99,8 @@ function unfoldValue(unfolding: Unfolding, name: Syntax | undefined): Hint {
   return declarationsNamedBy(compiler, name).flatMap((declaration) => {
     const kind = compiler.kind(declaration);
     if (kind === "EnumDeclaration") return hintOf({ key: declaration, node: declaration });
+    // A default such as `Speed.Fast` gives its parameter the whole enum as a type.
+    if (kind === "EnumMember") return unfoldEnum(unfolding, declaration.parent);
     if (!/^(VariableDeclaration|Property)/.test(kind)) return [];
     return follow(unfolding, declaration, () => unfold(unfolding, declaration.type ?? declaration.initializer));
   });

@@ -29,35 +29,56 @@ function commentAfter(text: string, offset: number): Comment | undefined {
   return comment && isDocComment(comment) && matchAt(CLOSES_MEMBER, text, comment.end) ? comment : undefined;
 }
 
+/** A property's node takes in its semicolon, and so any comment before that. */
+function commentBeforeSeparator(node: Syntax, text: string): Comment | undefined {
+  const { end = node.end } = node.initializer ?? node.type ?? {};
+  return end < node.end ? commentAfter(text, end) : undefined;
+}
+
 /** The comments before a declaration, and those among its decorators and modifiers. */
 function commentsBefore(node: Syntax, text: string): Comment[] {
   return [node.pos, ...listOf(node.modifiers).map(({ end }) => end)].flatMap((offset) => commentsAt(text, offset));
 }
 
-export function docCommentOf({ compiler }: Session, node: Syntax): Comment | undefined {
+/** One comment, or two for a member that has one before it and one after. */
+function docCommentsOf({ compiler }: Session, node: Syntax): Comment[] {
   const { text } = node.getSourceFile();
   const kind = compiler.kind(node);
-  const before = commentsBefore(node, text).findLast(isDocComment);
-  if (kind === "VariableDeclaration" && !before && node.parent.declarations?.[0] === node) {
-    return commentsBefore(node.parent.parent, text).findLast(isDocComment);
-  }
-  if (!MEMBER.test(kind)) return before;
+  const isFirstVariable = kind === "VariableDeclaration" && node.parent.declarations?.[0] === node;
+  const statement = isFirstVariable
+    ? node.parent.parent
+    : compiler.kind(node.parent) === "ReturnStatement" && node.parent;
+  const before =
+    commentsBefore(node, text).findLast(isDocComment) ??
+    (statement ? commentsBefore(statement, text).findLast(isDocComment) : undefined);
+  if (!MEMBER.test(kind)) return before ? [before] : [];
   const followsMember = !"({".includes(text.charAt(node.pos - 1));
   const isTaken = before && followsMember && commentAfter(text, node.pos)?.start === before.start;
   // A tool's comment is always above it, wherever the line breaks fall.
-  if (before && (!isTaken || before.text.includes("@tool"))) return before;
-  const after = commentAfter(text, node.end);
-  return after?.text.includes("@tool") ? undefined : after;
+  const own = before && (!isTaken || before.text.includes("@tool")) ? [before] : [];
+  const after = commentAfter(text, node.end) ?? commentBeforeSeparator(node, text);
+  return after && !after.text.includes("@tool") ? [...own, after] : own;
 }
 
-export function docOf(session: Session, node: Syntax, format?: DocFormat): Doc | undefined {
-  const read = (): Doc | undefined => {
-    const comment = docCommentOf(session, node);
-    if (!comment) return undefined;
-    const at = { fileName: node.getSourceFile().fileName, start: comment.start, end: comment.end };
-    return { ...parseDocComment(comment.text, format ?? session.options.docstringFormat), at };
+export const docCommentOf = (session: Session, node: Syntax): Comment | undefined => docCommentsOf(session, node)[0];
+
+function readDoc(session: Session, node: Syntax, format: DocFormat): Doc | undefined {
+  const [first, second] = docCommentsOf(session, node);
+  if (!first) return undefined;
+  const at = { fileName: node.getSourceFile().fileName, start: first.start, end: first.end };
+  const doc = { ...parseDocComment(first.text, format), at };
+  if (!second) return doc;
+  const { description, tags } = parseDocComment(second.text, format);
+  const shift = second.start - first.start;
+  return {
+    ...doc,
+    description: `${doc.description} ${description}`.trim(),
+    tags: [...doc.tags, ...tags.map((tag) => ({ ...tag, start: tag.start + shift, end: tag.end + shift }))],
   };
-  if (format && format !== session.options.docstringFormat) return read();
-  if (!session.docs.has(node)) session.docs.set(node, read());
+}
+
+export function docOf(session: Session, node: Syntax, format = session.options.docstringFormat): Doc | undefined {
+  if (format !== session.options.docstringFormat) return readDoc(session, node, format);
+  if (!session.docs.has(node)) session.docs.set(node, readDoc(session, node, format));
   return session.docs.get(node);
 }
