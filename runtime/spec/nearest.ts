@@ -3,14 +3,18 @@ const LONGEST_NAME = 80;
 
 const fold = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, "");
 
+/** Two letters swapped count as one edit. */
 function editDistance(from: string, to: string): number {
   let row = Array.from({ length: to.length + 1 }, (_, index) => index);
+  let above = row;
   for (let i = 0; i < from.length; i++) {
-    const above = row;
+    const twoAbove = above;
+    above = row;
     row = [i + 1];
     for (let j = 0; j < to.length; j++) {
       const replace = (above[j] as number) + (from[i] === to[j] ? 0 : 1);
-      row.push(Math.min(replace, (above[j + 1] as number) + 1, (row[j] as number) + 1));
+      const swap = from[i] === to[j - 1] && from[i - 1] === to[j] ? (twoAbove[j - 1] as number) + 1 : replace;
+      row.push(Math.min(replace, swap, (above[j + 1] as number) + 1, (row[j] as number) + 1));
     }
   }
   return row[to.length] as number;

@@ -27,7 +27,7 @@ const RANKS = new Map<string, number>(KEYWORDS.map((keyword, rank) => [keyword, 
 
 const escapePointer = (key: string): string => key.replaceAll("~", "~0").replaceAll("/", "~1");
 
-/** Puts keywords in one order, and moves revivals out of the schema. */
+/** Puts keywords in one order, calls a choice of whole numbers an integer, and moves revivals out of the schema. */
 export function finish(root: Draft): Shape {
   const revive: Record<string, Revival> = {};
   const write = (draft: Draft, pointer: string): JsonSchema => {
@@ -37,6 +37,10 @@ export function finish(root: Draft): Shape {
     for (const keyword of keywords.sort((a, b) => (RANKS.get(a) as number) - (RANKS.get(b) as number))) {
       const value = draft[keyword];
       if (value !== undefined) schema[keyword] = writeValue(keyword, value, `${pointer}/${keyword}`);
+    }
+    const values = draft.enum ?? (draft.const === undefined ? undefined : [draft.const]);
+    if (values && hasType(draft, "number") && values.every((each) => each === null || Number.isInteger(each))) {
+      schema.type = Array.isArray(draft.type) ? ["integer", "null"] : "integer";
     }
     return schema;
   };

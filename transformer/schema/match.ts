@@ -1,8 +1,9 @@
 /** Pairs the members of a checked type with the written choices that they came from. */
-import type { Type } from "../compiler/port.ts";
+import type { LiteralValue, Type } from "../compiler/port.ts";
+import { docOf } from "../source/comments.ts";
 import { platformName } from "../source/known-names.ts";
 import { membersOf, partsOf, presentMembers } from "../source/nodes.ts";
-import { type Choice, type Hint, literalKey } from "./hints.ts";
+import { type Atom, type Choice, type Hint, literalKey } from "./hints.ts";
 import { insideOf, itemsOf } from "./inside.ts";
 import type { Unfolding } from "./unfold.ts";
 
@@ -11,6 +12,8 @@ export interface Match {
   choice: Choice | undefined;
   /** The choice's place in the hint; after all of them when there is none. */
   rank: number;
+  /** Stands in for `type`, for a literal that the checker has merged into it. */
+  value?: LiteralValue | undefined;
 }
 
 /** The keys of the atoms that can stand for `type`, the most exact first. */
@@ -75,6 +78,22 @@ function candidates(unfolding: Unfolding, byKey: Map<unknown, Choice[]>, type: T
   return isSure ? found : found.filter((choice) => fitsInside(unfolding, choice, type, levels));
 }
 
+/** To the checker, `Email | "none"` is only `string`. The tags of `Email` must not shut the rest out. */
+function absorbedBy({ session }: Unfolding, type: Type, matches: Match[], hint: Hint): Match[] {
+  const { compiler } = session;
+  const kind = compiler.typeKind(type);
+  if (kind !== "string" && kind !== "number") return [];
+  return hint.flatMap((choice, rank): Match[] => {
+    const { value, key, node, scope } = choice.atoms[0] as Atom;
+    const isTemplate = key === "template" && kind === "string" && !scope?.size;
+    const isNarrower = (match: Match): unknown =>
+      match.choice?.aliases.some((alias) => !choice.aliases.includes(alias) && docOf(session, alias)?.tags.length);
+    if (choice.atoms.length > 1 || !(typeof value === kind || isTemplate) || !matches.every(isNarrower)) return [];
+    const members = node ? membersOf(compiler, compiler.typeAt(node)) : [type];
+    return members.map((member) => ({ type: member, choice, rank, value }));
+  });
+}
+
 /**
  * A match for each member of `type` but `undefined`. A member comes more than once when the checker has merged choices
  * that differ in their tags, as in `Int[] | number[]`.
@@ -87,6 +106,7 @@ export function matchMembers(unfolding: Unfolding, type: Type, hint: Hint): Matc
   return members.flatMap((member): Match[] => {
     const found = candidates(unfolding, byKey, member, LEVELS_COMPARED);
     if (found.length === 0) return [{ type: member, choice: undefined, rank: hint.length }];
-    return found.map((choice) => ({ type: member, choice, rank: ranks.get(choice) as number }));
+    const matches = found.map((choice) => ({ type: member, choice, rank: ranks.get(choice) as number }));
+    return hint.length > found.length ? [...matches, ...absorbedBy(unfolding, member, matches, hint)] : matches;
   });
 }

@@ -22,7 +22,8 @@ const isInt = (compiler: Compiler, type: Type): boolean =>
       compiler.propertiesOf(part).some(({ entity }) => entity.name === "__toolwrightInt"),
   );
 
-export function readPrimitive(reading: Reading, { type, choice }: Match, place: Place): Draft {
+export function readPrimitive(reading: Reading, { type, choice, value }: Match, place: Place): Draft {
+  if (value !== undefined) return literalDraft(value);
   const { compiler } = reading.session;
   const parts = withoutBrands(compiler, type);
   const kinds = parts.map((part) => compiler.typeKind(part));
