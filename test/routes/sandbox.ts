@@ -49,6 +49,7 @@ const ENV = {
   DO_NOT_TRACK: "1",
   NEXT_TELEMETRY_DISABLED: "1",
   DENO_NO_UPDATE_CHECK: "1",
+  DENO_DIR: join(scratch, "deno"),
   npm_config_update_notifier: "false",
   TSP_CACHE_DIR: join(root, ".cache/ts-patch"),
 };
@@ -129,4 +130,4 @@ export class Sandbox {
 }
 
 /** Waits for a watcher to catch up. */
-export const eventually = <Value>(read: () => Value) => expect.poll(read, { timeout: 45_000, interval: 100 });
+export const eventually = <Value>(read: () => Value) => expect.poll(read, { timeout: 30_000, interval: 100 });

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 /** The `toolwright` command. It exits with 0 on success, 1 for faults in the project and 2 for a wrong command line. */
-import { createRequire } from "node:module";
+import Module, { createRequire } from "node:module";
 import { parseArgs } from "node:util";
 import { didYouMean } from "../../runtime/spec/nearest.ts";
 import { BuildError, printable } from "../project/report.ts";
@@ -46,6 +46,8 @@ function exitCodeFor(error: unknown): number {
   return 1;
 }
 
+// From Node 22, later runs are spared the compiling of TypeScript's own code.
+(Module as { enableCompileCache?(): void }).enableCompileCache?.();
 // A reader that has seen enough, such as `head`, is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;

@@ -68,12 +68,14 @@ export function nativeToolchain(major: number, modules: NativeApi): Toolchain {
     major,
     readConfig(configFile) {
       const { fileNames, projectReferences, options, errors } = api.parseConfigFile(configFile);
+      // `errors` has the faults of syntax in the files that this one extends, and not its own.
+      const { error: syntaxError } = api.readConfigFile(configFile);
       let resolver: Sync.ModuleResolver | undefined;
       return {
         rootFiles: fileNames,
         references: projectReferences?.map(({ path }) => path) ?? [],
         options,
-        reports: nativeReports(errors),
+        reports: nativeReports(syntaxError ? [syntaxError, ...errors] : errors),
         load: () => programIn(modules, api, api.createSnapshot({ openProjects: [configFile] }), configFile),
         resolve(specifier, importer) {
           resolver ??= api.createModuleResolver(options);

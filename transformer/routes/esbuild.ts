@@ -2,6 +2,8 @@ import { createEsbuildPlugin } from "unplugin";
 import type { PluginOptions } from "./plugin-options.ts";
 import { pluginFactory } from "./unplugin.ts";
 
+export type { PluginOptions };
+
 /** The plugin for esbuild. It compiles tools, and leaves the rest of TypeScript to the bundler. */
 export default function toolwright(options?: PluginOptions): { name: string; setup(build: unknown): void } {
   return createEsbuildPlugin(pluginFactory)(options);

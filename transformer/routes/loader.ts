@@ -5,6 +5,8 @@ import { Workspace } from "../project/workspace.ts";
 import { compileFile, toBundlerOutput } from "./compile-file.ts";
 import { checkPluginOptions, type PluginOptions } from "./plugin-options.ts";
 
+export type { PluginOptions };
+
 /** The part of webpack's loader API that is used here. Turbopack has it too. */
 interface LoaderContext {
   resourcePath: string;

@@ -2,6 +2,8 @@ import { createRollupPlugin } from "unplugin";
 import type { PluginOptions } from "./plugin-options.ts";
 import { pluginFactory } from "./unplugin.ts";
 
+export type { PluginOptions };
+
 /** The plugin for Rollup. It compiles tools, and leaves the rest of TypeScript to the bundler. */
 export default function toolwright(options?: PluginOptions): { name: string } {
   return createRollupPlugin(pluginFactory)(options) as { name: string };

@@ -1,0 +1,50 @@
+import { expect, test } from "vitest";
+import { dropDescription, MISSING_NOTE, setMaximum } from "../routes/all-forms.ts";
+import { CLI, eventually, extra, own, Sandbox, type Version } from "../routes/sandbox.ts";
+import { expectedReport } from "./routes.ts";
+import { freePort } from "./servers.ts";
+
+const NEXT = "node_modules/next/dist/bin/next";
+
+/** A Next.js app around the fixture, set up by `toolwright init`. */
+async function nextProject(version: Version) {
+  const project = new Sandbox(version, "all-forms", "next");
+  for (const name of ["next", "react", "react-dom", "@types/react"]) project.link(name, extra(name));
+  project.link("@types/node", own("@types/node"));
+  // Turbopack does not take "./a.js" to mean "./a.ts", and follows no link that leaves its root.
+  for (const name of ["src/report.ts", "src/tools.ts", "src/types/index.ts"]) {
+    project.write(name, project.read(name).replaceAll('.js";', '";'));
+  }
+  project.configure({ module: "esnext", moduleResolution: "bundler", rootDir: undefined, noEmit: true });
+  project.replace("tsconfig.json", '"src"', '"src", "app"');
+  expect(await project.succeed([CLI, "init"])).toContain("next.config.mjs: added toolwright/loader");
+  project.replace("next.config.mjs", "turbopack: {", 'turbopack: { root: "/",');
+  return project;
+}
+
+async function serve(project: Sandbox, command: string) {
+  const port = await freePort();
+  const server = project.start([NEXT, command, "--hostname", "127.0.0.1", "--port", `${port}`]);
+  await eventually(() => server.output).toContain("Ready");
+  return async () => (await fetch(`http://127.0.0.1:${port}/api/tools`)).text();
+}
+
+test("next build on 6 serves the same bytes, and fails on a lost description", async () => {
+  const project = await nextProject("6");
+  expect(await project.succeed([NEXT, "build"])).toContain("Turbopack");
+  expect(await (await serve(project, "start"))()).toBe(await expectedReport());
+  dropDescription(project);
+  expect(await project.fail([NEXT, "build"])).toMatch(MISSING_NOTE);
+});
+
+test("next dev on 7 serves the same bytes, and follows each save", async () => {
+  const project = await nextProject("7");
+  const get = await serve(project, "dev");
+  expect(await get()).toBe(await expectedReport());
+  for (const maximum of [6, 7, 8]) {
+    setMaximum(project, maximum);
+    await eventually(get).toContain(`"maximum":${maximum}`);
+  }
+  dropDescription(project);
+  await eventually(get).toMatch(MISSING_NOTE);
+});

@@ -1,0 +1,67 @@
+/** The output of `toolwright build`, run with an agent on each runtime. */
+import { existsSync, readdirSync } from "node:fs";
+import { expect, test } from "vitest";
+import { CLI, eventually, extra, own, Sandbox } from "../routes/sandbox.ts";
+import { textOf, toolCall, toolResults } from "../support/stand-in/index.ts";
+import { standIn } from "../support/stand-in/vitest.ts";
+import { expectedReport, NODE_24 } from "./routes.ts";
+import { freePort } from "./servers.ts";
+
+/** The makers' install scripts only copy these binaries, and are not run. */
+function binary(scope: string, path: string) {
+  const candidates = readdirSync(extra(scope)).map((name) => extra(`${scope}/${name}/${path}`));
+  return candidates.find(existsSync) as string;
+}
+
+async function builtAgent() {
+  const api = await standIn([
+    [toolCall("ship", { order: { boxes: "2", speed: "fast" } }), toolCall("add", { a: 5, b: 3 })],
+    (request) =>
+      toolResults(request)
+        .map(({ content }) => textOf(content))
+        .join(", "),
+  ]);
+  const project = new Sandbox("7", "all-forms", "agent");
+  await project.succeed([CLI, "build"]);
+  const call = `await ask("${api.url}", "${api.options.apiKey}")`;
+  project.write("script.js", `import { ask } from "./dist/ask.js";\nconsole.log(${call});`);
+  project.write(
+    "worker.js",
+    `import { ask } from "./dist/ask.js";\nexport default { fetch: async () => new Response(${call}) };`,
+  );
+  return { project, expected: `${await expectedReport()}\n2 fast none, 8` };
+}
+
+test.for([
+  { name: "Bun", program: binary("@oven", "bin/bun"), args: ["--no-install"] },
+  {
+    name: "Deno",
+    program: binary("@deno", "deno"),
+    args: ["run", "--cached-only", "--allow-net=127.0.0.1", "--allow-env"],
+  },
+  ...(NODE_24 ? [{ name: "Node 24", program: NODE_24, args: [] }] : []),
+])("$name", async ({ program, args }) => {
+  const { project, expected } = await builtAgent();
+  expect(await project.succeed([...args, "script.js"], program)).toBe(expected);
+});
+
+test("workerd, with no Node compatibility", async () => {
+  const { project, expected } = await builtAgent();
+  const flags = ["--bundle", "--format=esm", "--external:node:*", "--outfile=bundle.js"];
+  await project.succeed(["worker.js", ...flags], own("esbuild/bin/esbuild"));
+  const port = await freePort();
+  project.write(
+    "config.capnp",
+    `using Workerd = import "/workerd/workerd.capnp";
+    const config :Workerd.Config = (
+      services = [
+        (name = "main", worker = (modules = [(name = "main", esModule = embed "bundle.js")], compatibilityDate = "2025-01-01")),
+        (name = "internet", network = (allow = ["127.0.0.1/32"])),
+      ],
+      sockets = [(name = "http", address = "127.0.0.1:${port}", http = (), service = "main")],
+    );`,
+  );
+  const server = project.start(["serve", "config.capnp", "--control-fd=1"], binary("@cloudflare", "bin/workerd"));
+  await eventually(() => server.output).toContain('"listen"');
+  expect(await (await fetch(`http://127.0.0.1:${port}`)).text(), server.output).toBe(expected);
+});

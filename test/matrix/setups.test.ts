@@ -1,0 +1,61 @@
+/** Bad set-ups on the routes that `npm test` does not run. */
+import { expect, test } from "vitest";
+import { extra, Sandbox, TSPC } from "../routes/sandbox.ts";
+import { bundlerProject, projectFor, ROUTES } from "./routes.ts";
+
+/** One of each route, on the quickest compiler that it has. */
+const EACH_ROUTE = [...new Map(ROUTES.map((route) => [route.name, route])).values()].filter(
+  ({ prepare, node }) => !prepare && !node,
+);
+
+const codesIn = (output: string) => [...new Set(output.match(/TS\d+/g))];
+
+test.for(EACH_ROUTE)("$name names a misspelt option, and missing strictNullChecks", async (route) => {
+  const project = await projectFor(route);
+  project.replace("tsconfig.json", "require_parameter_descriptions", "require_parameter_description");
+  const output = await project.fail(route.build);
+  expect(output).toMatch(/tsconfig\.json\(15,9\): error TS990403: .*Did you mean "requireParameterDescriptions"/);
+  expect(codesIn(output)).toEqual(["TS990403"]);
+
+  project.replace("tsconfig.json", "require_parameter_description", "require_parameter_descriptions");
+  project.configure({ strict: false });
+  expect(codesIn(await project.fail(route.build))).toEqual(["TS990401"]);
+});
+
+test.for(EACH_ROUTE.filter(({ name }) => !/^(tspc|toolwright)/.test(name)))(
+  "$name refuses tools in a file outside the tsconfig",
+  async (route) => {
+    const project = await projectFor(route);
+    project.replace("tsconfig.json", '["src"]', '["src/types"]');
+    expect(await project.fail(route.build)).toMatch(/src\/tools\.ts\(11,4\): error TS990407: .*"include"/);
+  },
+);
+
+test("ts-patch 3 reports an entry without transformProgram", async () => {
+  const project = new Sandbox("5.9", "all-forms");
+  project.replace("tsconfig.json", '"transformProgram": true,', "");
+  expect(await project.fail([TSPC])).toMatch(/^tsconfig\.json\(13,22\): error TS990402: .*\n$/);
+});
+
+test("a loader that changes a file before toolwright sees it fails the build", async () => {
+  const project = bundlerProject("7");
+  project.replace("webpack.cjs", '["toolwright/loader"]', '["toolwright/loader", "./banner.cjs"]');
+  project.write("banner.cjs", 'module.exports = (code) => "// Ours.\\n" + code;');
+  expect(await project.fail(["webpack.cjs", "--loader"])).toMatch(/src\/tools\.ts\(1,1\): error TS990408/);
+});
+
+test("a patched compiler that is asked for one file with no types refuses its tools", async () => {
+  const project = bundlerProject("6");
+  project.link("ts-loader", extra("ts-loader"));
+  const loader =
+    '{ loader: "ts-loader", options: { compiler: require.resolve("ts-patch/compiler"), transpileOnly: true } }';
+  project.replace("webpack.cjs", '"esbuild-loader"', loader);
+  project.replace("webpack.cjs", '[require("toolwright/webpack")()]', "[]");
+  expect(await project.fail(["webpack.cjs"])).toContain("TS990409");
+});
+
+test("an unknown option of a bundler plugin is refused", async () => {
+  const project = bundlerProject("7");
+  project.replace("esbuild.mjs", "toolwright()", 'toolwright({ tsConfig: "." })');
+  expect(await project.fail(["esbuild.mjs"])).toMatch(/TS990412: .*Did you mean "tsconfig"/);
+});

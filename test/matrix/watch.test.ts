@@ -1,0 +1,43 @@
+import { readdirSync } from "node:fs";
+import { test } from "vitest";
+import { addSpeed, dropDescription, MISSING_NOTE, restoreDescription, setMaximum } from "../routes/all-forms.ts";
+import { eventually, type Sandbox, TSPC } from "../routes/sandbox.ts";
+import { COMPILER_ROUTES, projectFor, ROUTES, type Route } from "./routes.ts";
+
+/** All that the route has written, with the escapes of string literals removed. */
+function written(project: Sandbox, { output }: Route) {
+  if (!project.has(output)) return "";
+  const inDist = () => readdirSync(project.path(output), { recursive: true, encoding: "utf8" });
+  const names = output === "dist" ? inDist().flatMap((name) => (name.endsWith(".js") ? `dist/${name}` : [])) : [output];
+  return names.map(project.read).join("").replaceAll("\\", "");
+}
+
+const BUILD_MODE = (["5.9", "6"] as const).map(
+  (version): Route => ({ name: "tspc -b", version, build: [], watch: [TSPC, "-b", "--watch"], output: "dist" }),
+);
+
+const CASES = [
+  ...[...ROUTES, ...BUILD_MODE].filter(({ watch }) => watch).map((route) => ({ ...route, removeComments: true })),
+  ...COMPILER_ROUTES.map((route) => ({ ...route, removeComments: false })),
+];
+
+test.for(CASES)("$name on $version, removeComments $removeComments: each save shows", async (route) => {
+  const project = await projectFor(route);
+  project.configure({ removeComments: route.removeComments });
+  const watcher = project.start(route.watch as string[]);
+  const shows = (text: string) => eventually(() => written(project, route) + watcher.output).toContain(text);
+  await shows('"maximum":5');
+
+  for (const maximum of [6, 7, 8]) {
+    setMaximum(project, maximum);
+    await shows(`"maximum":${maximum}`);
+  }
+  addSpeed(project);
+  await shows('["slow","fast","warp"]');
+
+  dropDescription(project);
+  await eventually(() => watcher.output).toMatch(MISSING_NOTE);
+  restoreDescription(project);
+  for (const maximum of [10, 11, 12]) setMaximum(project, maximum);
+  await shows('"maximum":12');
+});
