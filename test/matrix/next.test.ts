@@ -26,25 +26,27 @@ async function serve(project: Sandbox, command: string) {
   const port = await freePort();
   const server = project.start([NEXT, command, "--hostname", "127.0.0.1", "--port", `${port}`]);
   await eventually(() => server.output).toContain("Ready");
-  return async () => (await fetch(`http://127.0.0.1:${port}/api/tools`)).text();
+  const get = async () => (await fetch(`http://127.0.0.1:${port}/api/tools`)).text();
+  return { server, get };
 }
 
 test("next build on 6 serves the same bytes, and fails on a lost description", async () => {
   const project = await nextProject("6");
   expect(await project.succeed([NEXT, "build"])).toContain("Turbopack");
-  expect(await (await serve(project, "start"))()).toBe(await expectedReport());
+  expect(await (await serve(project, "start")).get()).toBe(await expectedReport());
   dropDescription(project);
   expect(await project.fail([NEXT, "build"])).toMatch(MISSING_NOTE);
 });
 
 test("next dev on 7 serves the same bytes, and follows each save", async () => {
   const project = await nextProject("7");
-  const get = await serve(project, "dev");
+  const { server, get } = await serve(project, "dev");
   expect(await get()).toBe(await expectedReport());
   for (const maximum of [6, 7, 8]) {
     setMaximum(project, maximum);
     await eventually(get).toContain(`"maximum":${maximum}`);
   }
   dropDescription(project);
-  await eventually(get).toMatch(MISSING_NOTE);
+  await eventually(get).not.toContain("inputSchema");
+  await eventually(() => server.output).toMatch(MISSING_NOTE);
 });

@@ -48,6 +48,7 @@ const ENV = {
   NO_COLOR: "1",
   DO_NOT_TRACK: "1",
   NEXT_TELEMETRY_DISABLED: "1",
+  NEXT_IGNORE_INCORRECT_LOCKFILE: "1",
   DENO_NO_UPDATE_CHECK: "1",
   DENO_DIR: join(scratch, "deno"),
   npm_config_update_notifier: "false",

@@ -8,16 +8,10 @@ import { formatOf, isSource, resolveSource, toJavaScript } from "./run-source.ts
 
 const pathOf = (url: string | undefined): string => (url?.startsWith("file:") ? fullPath(fileURLToPath(url)) : "");
 
-let isOffThread = false;
 let entry: string | undefined;
 
-/** Node calls this only when the hooks have a thread of their own. */
-export function initialize(): void {
-  isOffThread = true;
-}
-
 export const resolve: ResolveHook = (specifier, context, next) => {
-  if (!context.parentURL) entry = pathOf(specifier);
+  if (!context.parentURL && specifier.startsWith("file:")) entry = pathOf(specifier);
   const source = resolveSource(specifier, pathOf(context.parentURL));
   return source ? { url: pathToFileURL(realpathSync(source)).href, shortCircuit: true } : next(specifier, context);
 };
@@ -26,7 +20,8 @@ export const load: LoadHook = (url, context, next) => {
   const fileName = pathOf(url);
   if (!isSource(fileName)) return next(url, context);
   const format = formatOf(fileName);
-  // CommonJS text from another thread gets only a part of `require`. With no text, Node asks the hook on `require`.
-  const isLeftToRequire = isOffThread && format === "commonjs" && fileName === entry;
+  // CommonJS text from a hook gets only a part of `require`. Given no text, Node loads the file as `require` would.
+  const isLeftToRequire = format === "commonjs" && fileName === entry;
+  if (isLeftToRequire) entry = undefined;
   return { format, source: isLeftToRequire ? undefined : toJavaScript(fileName), shortCircuit: true };
 };

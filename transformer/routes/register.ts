@@ -6,10 +6,7 @@ import { hookRequire } from "./require-hook.ts";
 const { registerHooks } = Module as { registerHooks?(hooks: object): void };
 
 process.setSourceMapsEnabled(true);
-// Hooks on Node's own thread start sooner and reach `require`. Before Node 24 they are missing or incomplete.
-if (registerHooks && Number.parseInt(process.versions.node, 10) >= 24) {
-  registerHooks({ resolve, load });
-} else {
-  Module.register("./register-hooks.js", import.meta.url);
-  hookRequire();
-}
+hookRequire();
+// Hooks on Node's own thread start sooner. Before Node 24 they are missing or incomplete.
+if (registerHooks && Number.parseInt(process.versions.node, 10) >= 24) registerHooks({ resolve, load });
+else Module.register("./register-hooks.js", import.meta.url);

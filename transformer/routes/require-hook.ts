@@ -1,4 +1,4 @@
-/** Teaches `require` to load TypeScript on a Node whose module hooks do not reach it. */
+/** Teaches `require` to load TypeScript, as Node's module hooks reach it only in part. */
 import Module from "node:module";
 import { fullPath } from "../project/files.ts";
 import { formatOf, isSource, resolveSource, toJavaScript } from "./run-source.ts";
