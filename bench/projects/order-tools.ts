@@ -68,9 +68,10 @@ interface Idiom {
 const each = (ids: number[], write: (id: number) => string): string => ids.map(write).join("\n");
 const names = (ids: number[]): string => ids.map((id) => `placeOrder${id}`).join(", ");
 
-const functions = (tag: string): Idiom => ({
+/** The list has a declared type: the compiler would otherwise compare each of its functions with every other. */
+const functions = (head: string, tag: string): Idiom => ({
   joined: "[]",
-  file: (ids) => `${each(
+  file: (ids) => `${head}\n${each(
     ids,
     (id) => `${orderType(id)}
 /**
@@ -80,12 +81,12 @@ export function placeOrder${id}(order: Order${id}): ${RESULT_TYPE} {
   return ${result(id)};
 }`,
   )}
-export const tools = [${names(ids)}];`,
+export const tools: ToolSource[] = [${names(ids)}];`,
 });
 
 const IDIOMS = {
-  toolwright: functions("\n * @tool"),
-  floor: functions(""),
+  toolwright: functions('import type { ToolSource } from "toolwright";', "\n * @tool"),
+  floor: functions("type ToolSource = object;", ""),
   "AI SDK": {
     joined: "{}",
     file: (ids) => `import { tool } from "ai";

@@ -57,11 +57,14 @@ export function storedOptions(values: LiteralOptions): { options?: LiteralOption
   return entries.length > 0 ? { options: Object.fromEntries(entries) } : {};
 }
 
-function originOf({ packageOf }: Context, node: Syntax): string {
+function originOf({ packageOf, origins }: Context, node: Syntax): string {
   const { fileName } = node.getSourceFile();
-  const { name, folder } = packageOf(fileName);
-  const path = folder ? fileName.slice(folder.length) : posix.basename(fileName);
-  return createHash("sha256").update(`${name}:${path}`).digest("base64url").slice(0, 11);
+  if (!origins.has(fileName)) {
+    const { name, folder } = packageOf(fileName);
+    const path = folder ? fileName.slice(folder.length) : posix.basename(fileName);
+    origins.set(fileName, createHash("sha256").update(`${name}:${path}`).digest("base64url").slice(0, 11));
+  }
+  return origins.get(fileName) as string;
 }
 
 const isInsideFunction = (node: Syntax | undefined): boolean =>

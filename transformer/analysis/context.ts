@@ -7,6 +7,8 @@ import type { Diagnostic, Edit, ListedTool } from "./result.ts";
 export interface Context extends Session {
   readonly marks: Map<Syntax, Mark | undefined>;
   readonly usedNames: Map<Syntax, Syntax[]>;
+  /** The `origin` of the specs of each file. */
+  readonly origins: Map<string, string>;
   readonly diagnostics: Diagnostic[];
   readonly edits: Edit[];
   readonly tools: ListedTool[];

@@ -1,6 +1,6 @@
 /** The one analysis behind every build route. */
 import type { Compiler } from "../compiler/port.ts";
-import type { SourceFile, Syntax } from "../compiler/syntax.ts";
+import { listOf, type SourceFile, type Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import { compare, isClass, isFunctionValue, unwrap } from "../source/nodes.ts";
 import { createSession } from "../source/session.ts";
@@ -16,8 +16,12 @@ import { namesUsedIn } from "./lost-pause.ts";
 import { markOf } from "./marks.ts";
 import { reportMisplaced } from "./misplaced.ts";
 import type { Diagnostic, FileAnalysis, ProjectOptions } from "./result.ts";
+import { entriesOf } from "./tool-lists.ts";
 
 export { mayHoldTools };
+
+const isToolsProperty = ({ compiler }: Context, node: Syntax): boolean =>
+  compiler.kind(node).endsWith("PropertyAssignment") && node.name?.text === "tools";
 
 function analyzeNode(context: Context, node: Syntax, { isCandidateCall }: Mentions): void {
   const { compiler } = context;
@@ -28,25 +32,30 @@ function analyzeNode(context: Context, node: Syntax, { isCandidateCall }: Mentio
   else if (isClass(compiler, node)) analyzeClass(context, node);
   else if (kind === "ObjectLiteralExpression") analyzeObject(context, node);
   else if (kind === "CallExpression" && isCandidateCall(node)) analyzeCall(context, node);
-  else if (kind.endsWith("PropertyAssignment") && node.name?.text === "tools") analyzeToolsProperty(context, node);
+  else if (isToolsProperty(context, node)) analyzeToolsProperty(context, node);
   else if (kind === "VariableStatement") {
     for (const declaration of node.declarationList?.declarations ?? []) analyzeVariable(context, declaration);
   }
 }
 
-/** Lets a compiler in another process answer for all of a program's marked functions at once. */
-function announce(context: Context, nodes: readonly Syntax[]): void {
-  const { compiler } = context;
-  const functions = nodes
-    .flatMap((node) =>
-      compiler.kind(node) === "VariableStatement" ? [...(node.declarationList?.declarations ?? [])] : node,
-    )
-    .filter((node) => node.parameters ?? node.initializer?.parameters);
-  const mentioned = functions.filter((node) => markOf(context, node));
-  compiler.expect(
-    mentioned,
-    mentioned.flatMap((node) => namesUsedIn(context, node.initializer ?? node)),
-  );
+/** The marked functions and the entries of tool lists among a file's mentions. */
+function likelyTools(context: Context, { nodes, isCandidateCall }: Mentions): Syntax[] {
+  return nodes.flatMap((node) => {
+    const kind = context.compiler.kind(node);
+    const isList = kind === "CallExpression" ? isCandidateCall(node) : isToolsProperty(context, node);
+    const list = isList && (node.arguments?.[0] ?? node.initializer);
+    if (list) return entriesOf(context, list);
+    const declarations = kind === "VariableStatement" ? listOf(node.declarationList?.declarations) : [node];
+    return declarations.filter((each) => (each.parameters ?? each.initializer?.parameters) && markOf(context, each));
+  });
+}
+
+/** Lets a compiler in another process answer for all of a program's tools at once. */
+function announce(context: Context, all: readonly Mentions[]): void {
+  context.compiler.expect(() => {
+    const values = all.flatMap((mentions) => likelyTools(context, mentions));
+    return { values, names: values.flatMap((node) => namesUsedIn(context, node.initializer ?? node)) };
+  });
 }
 
 function inOrder(diagnostics: Diagnostic[]): Diagnostic[] {
@@ -87,7 +96,7 @@ export function analyzeFiles(
   fileNames: readonly string[],
   options: ProjectOptions,
 ): Map<string, FileAnalysis> {
-  const shared = { ...createSession(compiler, options), marks: new Map(), usedNames: new Map() };
+  const shared = { ...createSession(compiler, options), marks: new Map(), usedNames: new Map(), origins: new Map() };
   const start = (read: Set<string>): Context => ({
     ...shared,
     compiler: watching(compiler, read),
@@ -110,7 +119,7 @@ export function analyzeFiles(
   });
   announce(
     start(new Set()),
-    files.flatMap(({ mentions }) => mentions?.nodes ?? []),
+    files.flatMap(({ mentions }) => mentions ?? []),
   );
 
   return new Map(

@@ -32,9 +32,13 @@ export interface Method {
 }
 
 /** Whether a value is what `tool`, `defineTool` or another part of toolwright made, or a `ToolKit`. */
-export const isMadeByUs = (context: Context, type: Type): boolean =>
-  isObjectType(context.compiler, type) &&
-  context.compiler.propertiesOf(type).some(({ entity }) => isOwn(context, entity));
+export function isMadeByUs(context: Context, type: Type): boolean {
+  const { compiler } = context;
+  // What `tool(fn)` returns is an intersection, so a plain function needs no look at its properties.
+  if (!isObjectType(compiler, type) || (compiler.typeKind(type) === "object" && isCallable(compiler, type)))
+    return false;
+  return compiler.propertiesOf(type).some(({ entity }) => isOwn(context, entity));
+}
 
 export const isToolKitClass = (context: Context, node: Syntax): boolean =>
   node.name?.text === "ToolKit" && isOwnFile(context, node.getSourceFile().fileName);

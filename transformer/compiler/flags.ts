@@ -36,8 +36,12 @@ interface FlagReader {
 
 export function flagReader({ TypeFlags, ElementFlags, SymbolFlags }: FlagNames): FlagReader {
   const kinds = KIND_BY_FLAG.map(([flag, kind]) => ({ flag: TypeFlags[flag], kind }));
+  const known = new Map<number, TypeKind>();
   return {
-    typeKind: (flags) => kinds.find(({ flag }) => flags & flag)?.kind ?? "generic",
+    typeKind(flags) {
+      if (!known.has(flags)) known.set(flags, kinds.find(({ flag }) => flags & flag)?.kind ?? "generic");
+      return known.get(flags) as TypeKind;
+    },
     arity: (flags) =>
       flags & ElementFlags.Required ? "required" : flags & ElementFlags.Optional ? "optional" : "rest",
     property: (symbol) => ({

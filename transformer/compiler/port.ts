@@ -98,8 +98,8 @@ export interface Compiler {
   isAssignable(source: Type, target: Type): boolean;
 
   /**
-   * Says that the signatures of `functions`, the types below them and the entities at `names` will be asked for.
-   * It changes no answer. A compiler in another process fetches them in a few round trips.
+   * Says that the signatures of `values` or of their methods, the types below them and the entities at `names` will be
+   * asked for. It changes no answer. A compiler in another process calls `find`, and fetches them in a few round trips.
    */
-  expect(functions: readonly Syntax[], names: readonly Syntax[]): void;
+  expect(find: () => { values: readonly Syntax[]; names: readonly Syntax[] }): void;
 }

@@ -23,6 +23,10 @@ export class Query<Subject, Answer> {
     return subjects.map((subject) => this.#answers.get(subject) as Answer);
   }
 
+  has(subject: Subject): boolean {
+    return this.#answers.has(subject);
+  }
+
   readonly one = (subject: Subject): Answer => this.#answers.get(subject) ?? (this.all([subject])[0] as Answer);
 }
 
@@ -69,16 +73,21 @@ export function createQueries(api: Sync.API, checker: Sync.Checker): Queries {
 const LEVELS_AHEAD = 8;
 const TYPES_AHEAD_PER_FUNCTION = 400;
 
-/** Fetches the parameter types of `functions` and the types inside them, one level of nesting at a time. */
+/** Fetches the parameter types of `values`, or of their methods, and the types inside, one level at a time. */
 export function fetchAhead(
   queries: Queries,
-  functions: readonly Node[],
+  values: readonly Node[],
   isLibrary: (symbol: Sync.Symbol | undefined) => boolean,
 ): void {
-  const signatures = queries.signatures.all(queries.typeAt.all(functions)).flat();
+  const types = queries.typeAt.all(values).filter((type) => type.isObjectType());
+  const own = queries.signatures.all(types);
+  const instances = types.filter((_, at) => own[at]?.length === 0);
+  const members = queries.properties.all(instances).flat();
+  const methods = queries.typeOf.all(members.filter((member) => !isLibrary(member)));
+  const signatures = [...own, ...queries.signatures.all(methods)].flat();
   let level: readonly Sync.Type[] = queries.typeOf.all(queries.parameters.all(signatures).flat());
   const seen = new Set<Sync.Type>();
-  for (let depth = 0; depth < LEVELS_AHEAD && seen.size < functions.length * TYPES_AHEAD_PER_FUNCTION; depth++) {
+  for (let depth = 0; depth < LEVELS_AHEAD && seen.size < signatures.length * TYPES_AHEAD_PER_FUNCTION; depth++) {
     const fresh = level.filter((type) => !seen.has(type) && seen.add(type));
     const objects = fresh.filter((type) => type.isObjectType());
     const symbols = queries.symbolOf.all(objects);

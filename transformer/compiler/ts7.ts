@@ -5,6 +5,7 @@ import { asCompiler } from "./adapt.ts";
 import { flagReader } from "./flags.ts";
 import type { Compiler } from "./port.ts";
 import { kindReader } from "./syntax.ts";
+import { companionFinder } from "./ts7-names.ts";
 import { createQueries, fetchAhead, Query } from "./ts7-queries.ts";
 
 /** The user's own `typescript/sync` and `typescript/ast`. */
@@ -29,6 +30,9 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
   );
   const isAlias = (symbol: Sync.Symbol | undefined): symbol is Sync.Symbol =>
     !!symbol && (symbol.flags & sync.SymbolFlags.Alias) !== 0;
+  const lookUp = (names: readonly Ast.Node[]): unknown =>
+    queries.aliased.all(queries.symbolAt.all(names).filter(isAlias));
+  const companionsOf = companionFinder(ast.SyntaxKind);
 
   return asCompiler<{ node: Ast.Node; type: Sync.Type; symbol: Sync.Symbol }>({
     strictNullChecks: strictNullChecks ?? strict ?? true,
@@ -42,6 +46,7 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
     kind: kindReader(ast.SyntaxKind),
 
     entityAt(name) {
+      if (!queries.symbolAt.has(name)) lookUp([name, ...companionsOf(name)]);
       const found =
         name.parent.kind === ast.SyntaxKind.ShorthandPropertyAssignment
           ? checker.getShorthandAssignmentValueSymbol(name.parent)
@@ -90,9 +95,10 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
       })),
     isConstructor: (type) => type.getConstructSignatures().length > 0,
     isAssignable: (source, target) => checker.isTypeAssignableTo(source, target),
-    expect(functions, names) {
-      fetchAhead(queries, functions, (symbol) => filesOf(symbol).some(standardLibrary.one));
-      queries.aliased.all(queries.symbolAt.all(names).filter(isAlias));
+    expect(find) {
+      const { values, names } = find();
+      fetchAhead(queries, values, (symbol) => filesOf(symbol).some(standardLibrary.one));
+      lookUp(names);
     },
   });
 }

@@ -30,7 +30,8 @@ export function inWrittenOrder<T extends Pick<Field, "entity" | "declarations">>
   fields: T[],
   names: Iterable<string>,
 ): T[] {
-  const ranks = new Map([...names].map((name, rank) => [name, rank]));
+  const ranks = new Map<string, number>();
+  for (const name of names) ranks.set(name, ranks.size);
   const rankOf = ({ entity }: T): number => ranks.get(entity.name) ?? ranks.size;
   const groups = new Map<Syntax | undefined, string>();
   const groupOf = ({ entity, declarations: [first] }: T): string => (first && groups.get(first.parent)) ?? entity.name;
@@ -116,10 +117,12 @@ export function readObject(reading: Reading, type: Type, choice: Choice | undefi
   const { compiler } = reading.session;
   if (isCallable(compiler, type)) return refuse(reading, "unsupportedType", place, { what: "a function" });
   const all = compiler.propertiesOf(type).map(
-    (property): Field => ({
-      ...property,
-      type: compiler.typeOf(property.entity),
-      declarations: compiler.declarationsOf(property.entity),
+    ({ entity, optional, unnamed }): Field => ({
+      entity,
+      optional,
+      unnamed,
+      type: compiler.typeOf(entity),
+      declarations: compiler.declarationsOf(entity),
     }),
   );
   const behaviours = all.flatMap((field) => behaviourOf(compiler, field) ?? []);

@@ -37,7 +37,9 @@ function commentBeforeSeparator(node: Syntax, text: string): Comment | undefined
 
 /** The comments before a declaration, and those among its decorators and modifiers. */
 function commentsBefore(node: Syntax, text: string): Comment[] {
-  return [node.pos, ...listOf(node.modifiers).map(({ end }) => end)].flatMap((offset) => commentsAt(text, offset));
+  const comments = commentsAt(text, node.pos);
+  for (const { end } of node.modifiers ?? []) comments.push(...commentsAt(text, end));
+  return comments;
 }
 
 /** One comment, or two for a member that has one before it and one after. */
@@ -66,7 +68,7 @@ function readDoc(session: Session, node: Syntax, format: DocFormat): Doc | undef
   const [first, second] = docCommentsOf(session, node);
   if (!first) return undefined;
   const at = { fileName: node.getSourceFile().fileName, start: first.start, end: first.end };
-  const doc = { ...parseDocComment(first.text, format), at };
+  const doc = Object.assign(parseDocComment(first.text, format), { at });
   if (!second) return doc;
   const { description, tags } = parseDocComment(second.text, format);
   const shift = second.start - first.start;
