@@ -1,10 +1,15 @@
 import { defineConfig } from "vitest/config";
+import toolwright from "./transformer/routes/vite.ts";
+
+const limits = { testTimeout: 60_000, hookTimeout: 60_000 };
+const elsewhere = ["**/node_modules/**", "test/redis/**", "test/matrix/**", "test/tools/**"];
 
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
-    exclude: ["**/node_modules/**", "test/redis/**", "test/matrix/**"],
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    projects: [
+      { test: { name: "plain", include: ["test/**/*.test.ts"], exclude: elsewhere, ...limits } },
+      // These tests declare real tools, which the plugin compiles as it would a user's.
+      { plugins: [toolwright()], test: { name: "compiled", include: ["test/tools/*.test.ts"], ...limits } },
+    ],
   },
 });

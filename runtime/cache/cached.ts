@@ -2,7 +2,7 @@
 import { onAbort, untilAborted } from "../call/abort.ts";
 import type { Call, Runner } from "../call/call.ts";
 import { toSeconds } from "../spec/options.ts";
-import type { ToolOptions } from "../tools/tool-options.ts";
+import { optionError, type ToolDefinition } from "../tools/definition.ts";
 import { folderStore } from "./folder.ts";
 import { idOf, keyOf } from "./key.ts";
 import { memoryShelf } from "./memory.ts";
@@ -24,14 +24,14 @@ interface Flight {
 
 const flights = new Map<string, Flight>();
 
-function shelfFor({ cacheDir, cacheStore }: ToolOptions): Shelf {
+function shelfFor({ name, options: { cacheDir, cacheStore } }: ToolDefinition): Shelf {
   const store = cacheDir ? folderStore(cacheDir) : cacheStore;
-  return store ? storedShelf(store) : memoryShelf;
+  return store ? storedShelf(store, `"${cacheDir ? "cacheDir" : "cacheStore"}" of "${name}"`) : memoryShelf;
 }
 
 async function fetchResult(call: Call, key: string, run: Runner): Promise<Fetched> {
   const { options } = call.definition;
-  const shelf = shelfFor(options);
+  const shelf = shelfFor(call.definition);
   const ttlMs = toSeconds(options.cacheTtl ?? DEFAULT_TTL_SECONDS) * 1000;
   const entry = await shelf.get(key);
   if (entry && Date.now() - entry.storedAt < ttlMs) return { snapshot: entry };
@@ -48,8 +48,14 @@ async function fetchResult(call: Call, key: string, run: Runner): Promise<Fetche
 function takeOff(call: Call, key: string, run: Runner): Flight {
   const controller = new AbortController();
   const { signal, onProgress } = call.settings;
+  const { name, options } = call.definition;
   const settings = {
     ...call.settings,
+    // A wrapper such as `(...args) => fn(...args)` hides from the earlier check that the tool takes the context.
+    get deps(): unknown {
+      if (options.cacheScope !== undefined) return call.settings.deps;
+      throw optionError(name, 'It is cached and reads deps. Set "cacheScope" to say who may share results.');
+    },
     signal: controller.signal,
     onProgress: (value: unknown) => signal?.aborted || onProgress?.(value),
   };

@@ -6,13 +6,21 @@ const OUR_FILE = /^toolwright-[\da-f]{64}(\.[\da-f-]{36})?$/;
 const HOUR_MS = 3_600_000;
 const LONGEST_TTL_MS = 10 * 365 * 24 * HOUR_MS;
 
-/** When each folder was last cleared of expired files. */
-const swept = new Map<string, number>();
+const stores = new Map<string, CacheStore>();
+
+/** The same store for the same `cacheDir`. */
+export function folderStore(cacheDir: string): CacheStore {
+  const store = stores.get(cacheDir) ?? openFolder(cacheDir);
+  stores.set(cacheDir, store);
+  return store;
+}
 
 /** The modules are not imported, so that a bundle for the edge still builds. */
-export function folderStore(folder: string): CacheStore {
+function openFolder(cacheDir: string): CacheStore {
   const files = globalThis.process?.getBuiltinModule?.("node:fs/promises");
   if (!files) throw new ToolwrightError("invalid-option", '"cacheDir" needs a file system. Use "cacheStore" here.');
+  const folder = cacheDir.replace(/^~(?=$|[\\/])/, () => process.getBuiltinModule("node:os").homedir());
+  let sweptAt = 0;
 
   /** A file's modification time is when it expires. The hour's grace spares one that is still being written. */
   async function sweep(): Promise<void> {
@@ -24,7 +32,10 @@ export function folderStore(folder: string): CacheStore {
   }
 
   return {
-    get: (name) => files.readFile(`${folder}/${name}`, "utf8"),
+    get: (name) =>
+      files.readFile(`${folder}/${name}`, "utf8").catch((error: NodeJS.ErrnoException) => {
+        if (error.code !== "ENOENT") throw error;
+      }),
     async set(name, text, ttlMs = LONGEST_TTL_MS) {
       await files.mkdir(folder, { recursive: true, mode: 0o700 });
       const draft = `${folder}/${name}.${crypto.randomUUID()}`;
@@ -36,9 +47,10 @@ export function folderStore(folder: string): CacheStore {
         await files.rm(draft, { force: true });
         throw error;
       }
-      if ((swept.get(folder) ?? 0) > Date.now() - HOUR_MS) return;
-      swept.set(folder, Date.now());
-      await sweep();
+      if (sweptAt > Date.now() - HOUR_MS) return;
+      sweptAt = Date.now();
+      // The call does not wait for a large folder.
+      sweep().catch(() => {});
     },
   };
 }

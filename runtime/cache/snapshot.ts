@@ -15,12 +15,17 @@ const RESTORABLE = new Set<unknown>(
   ),
 );
 
-function refuseInexact(value: unknown): undefined {
-  if (typeof value !== "object" || value === null || isPlain(value)) return;
-  const hasExtraKeys = Array.isArray(value) && Object.keys(value).length > value.length;
+function isRestorable(value: object): boolean {
+  // A hidden member, such as a `toJSON` that leaves out a secret, would be lost.
+  if (isPlain(value)) return Reflect.ownKeys(value).length === Object.keys(value).length;
+  if (!RESTORABLE.has(Object.getPrototypeOf(value))) return false;
   // A view is written with its whole buffer, which may hold other people's data.
-  const isPartOfBuffer = ArrayBuffer.isView(value) && value.byteLength < value.buffer.byteLength;
-  if (hasExtraKeys || isPartOfBuffer || !RESTORABLE.has(Object.getPrototypeOf(value))) throw new TypeError();
+  if (ArrayBuffer.isView(value)) return value.byteLength === value.buffer.byteLength;
+  return Object.keys(value).length <= (Array.isArray(value) ? value.length : 0);
+}
+
+function refuseInexact(value: unknown): undefined {
+  if (typeof value === "object" && value !== null && !isRestorable(value)) throw new TypeError();
 }
 
 const byKey = ([one]: [string, unknown], [other]: [string, unknown]): number => (one < other ? -1 : 1);

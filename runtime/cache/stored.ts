@@ -1,13 +1,10 @@
 /** Entries as text in a store that outlives the process. Users keep them, so the format is versioned. */
-import { untilAborted } from "../call/abort.ts";
 import { fromBase64, toBase64 } from "../spec/base64.ts";
 import type { CacheStore } from "../tools/tool-options.ts";
+import { tolerantly } from "./outage.ts";
 import type { Entry, Shelf } from "./shelf.ts";
 
 const ENTRY_VERSION = 1;
-
-/** A store that takes longer is treated as down. */
-const PATIENCE_MS = 2000;
 
 async function sha256(text: string): Promise<string> {
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)));
@@ -35,26 +32,14 @@ async function fromText(name: string, stored: unknown): Promise<Entry | undefine
   return { storedAt, text: value, blobs };
 }
 
-async function patiently<Value>(work: () => Promise<Value>): Promise<Value | undefined> {
-  const controller = new AbortController();
-  const timer = setTimeout(() => controller.abort(), PATIENCE_MS);
-  try {
-    return await untilAborted(work(), controller.signal);
-  } catch {
-    return undefined;
-  } finally {
-    clearTimeout(timer);
-  }
-}
-
-export const storedShelf = (store: CacheStore): Shelf => ({
+export const storedShelf = (store: CacheStore, label: string): Shelf => ({
   get: (key) =>
-    patiently(async () => {
+    tolerantly(store, label, async () => {
       const name = await nameOf(key);
       return fromText(name, await store.get(name));
     }),
   set: (key, entry, ttlMs) =>
-    patiently(async () => {
+    tolerantly(store, label, async () => {
       const name = await nameOf(key);
       await store.set(name, await toText(name, entry), Number.isFinite(ttlMs) ? Math.ceil(ttlMs) : undefined);
     }),

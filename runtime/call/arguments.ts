@@ -34,9 +34,14 @@ const otherKeys = (schema: JsonSchema, keys: readonly string[]): string[] =>
 export function modelDecoder({ shape, schema, options }: ToolDefinition): Decoder {
   const hidden = userFields(schema, options);
   const decode = decoderFor(shape, options.strict ? "enum-case" : "all", hidden);
-  const isVisible = ([key]: [string, unknown]): boolean => !hidden.includes(key);
-  return (input = {}) =>
-    decode(hidden.length > 0 && isPlain(input) ? Object.fromEntries(Object.entries(input).filter(isVisible)) : input);
+  if (hidden.length === 0) return (input = {}) => decode(input);
+  const visible = (value: unknown): unknown =>
+    isPlain(value) ? Object.fromEntries(Object.entries(value).filter(([key]) => !hidden.includes(key))) : value;
+  return (input = {}) => {
+    // Dropped afterwards too, as the input may be JSON text, and an open schema lets any key through.
+    const decoded = decode(visible(input));
+    return decoded.ok ? { ok: true, value: visible(decoded.value) } : decoded;
+  };
 }
 
 /** An object schema of what a person supplies. */

@@ -9,7 +9,7 @@ const DEFAULT_RESULT_CHARS = 100_000;
 const UNKNOWN = "Its outcome is unknown: it may have taken effect.";
 
 /** Providers refuse blank text, and half of a surrogate pair. */
-function fit(text: string, limit: number): string {
+function sendable(text: string, limit: number): string {
   const cut =
     text.length > limit ? `${text.slice(0, limit)}\n[Cut: only the first ${limit} characters are shown.]` : text;
   return /\S/.test(cut) ? cut.replace(/\p{Cs}/gu, "\ufffd") : JSON.stringify(cut);
@@ -42,7 +42,7 @@ export async function encodeOutcome(
   const limit = settings.maxResultChars ?? DEFAULT_RESULT_CHARS;
   if (outcome.status === "failed") {
     const text = await failureText(tool.name, outcome, settings);
-    return { isError: true, text: fit(text, limit) };
+    return { isError: true, text: sendable(text, limit) };
   }
   const result = visibleResult(tool, outcome.result);
   const { showResult } = tool.options;
@@ -56,11 +56,11 @@ export async function encodeOutcome(
   };
   // Each value takes at least one character, so any past `limit` would be cut anyway.
   const text = result === undefined ? "Done." : toText(result, { mostValues: limit, onBlob });
-  if (blobs.length === 0) return { isError: false, text: fit(text, limit), ...shown };
+  if (blobs.length === 0) return { isError: false, text: sendable(text, limit), ...shown };
   const { notes, files } = await (await import("./files.ts")).readBlobs(blobs, limit);
   return {
     isError: false,
-    text: fit([text, ...notes].join("\n"), limit),
+    text: sendable([text, ...notes].join("\n"), limit),
     ...(files.length > 0 && { files }),
     ...shown,
   };

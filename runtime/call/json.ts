@@ -14,7 +14,14 @@ export interface JsonSettings {
 
 /** What a model may know of an error. Messages can hold secrets, so only a `ToolError` gives its own. */
 export function describeError(error: unknown): string {
-  if (error instanceof ToolError && error.message.trim()) return error.message;
+  try {
+    return error instanceof ToolError && error.message.trim() ? error.message : kindOf(error);
+  } catch {
+    return "Error";
+  }
+}
+
+function kindOf(error: unknown): string {
   const { name, code, constructor: type } = Object(error);
   const isWord = (value: unknown): boolean => typeof value !== "object" && /^[\w.-]{1,64}$/.test(String(value ?? ""));
   const kind = [name === "Error" || !isError(error) ? type?.name : name, "Error"].find(isWord);
@@ -43,8 +50,13 @@ export function toJson(root: unknown, { mostValues = 10_000_000, onBlob = descri
     const { toJSON } = value as { toJSON?: unknown };
     const replaced: unknown = typeof toJSON === "function" ? toJSON.call(value) : value;
     if (replaced !== value) return visit(replaced);
+    const members = value instanceof Map ? value : Object.entries(value);
+    // A promise or a Response would pass for an empty object.
+    if (Symbol.toStringTag in value && members !== value && Object.keys(value).length === 0) {
+      return `[${value[Symbol.toStringTag]}]`;
+    }
     const object: Record<string, Json> = {};
-    for (const [key, member] of value instanceof Map ? value : Object.entries(value)) {
+    for (const [key, member] of members) {
       const json = visit(member);
       if (json === undefined) continue;
       if (key === "__proto__") Object.defineProperty(object, key, { value: json, enumerable: true });

@@ -72,6 +72,14 @@ export function hooksIn({ toolHooks, preHook, postHook }: HookOptions): HookOpti
   return toolHooks || preHook || postHook ? [{ toolHooks, preHook, postHook }] : [];
 }
 
+/** `over` laid on `under`. A cache location replaces the other kind, and "no input" drops the fields for it. */
+export function mergeOptions(under: ToolOptions, over: ToolOptions): ToolOptions {
+  const { cacheDir, cacheStore, ...elsewhere } = under;
+  const merged: ToolOptions = { ...(over.cacheDir || over.cacheStore ? elsewhere : under), ...over };
+  if (over.requiresUserInput === false) delete merged.userInputFields;
+  return merged;
+}
+
 /** `base` with `overrides` laid over its options. */
 export function withOptions(base: ToolDefinition, overrides: ToolOptions = {}): ToolDefinition {
   const options = validOptions(overrides, "tool", overrides.name ?? base.name);
@@ -79,7 +87,7 @@ export function withOptions(base: ToolDefinition, overrides: ToolOptions = {}): 
     ...base,
     name: options.name ?? base.name,
     description: options.description ?? base.description,
-    options: { ...base.options, ...options },
+    options: mergeOptions(base.options, options),
     hooks: [...hooksIn(options), ...base.hooks],
   };
 }

@@ -1,7 +1,7 @@
 /** `include`, `exclude`, `prefix` and a kit's defaults. */
 import { didYouMean } from "../spec/nearest.ts";
 import { PAUSE_OPTIONS, pausesOf } from "../spec/options.ts";
-import { hooksIn, optionError, type ToolDefinition, validOptions } from "./definition.ts";
+import { hooksIn, mergeOptions, optionError, type ToolDefinition, validOptions } from "./definition.ts";
 import type { KitOptions, ToolOptions } from "./tool-options.ts";
 
 export interface KitMembers {
@@ -15,11 +15,9 @@ export interface KitMembers {
   define(key: string): ToolDefinition;
 }
 
-/** `over` laid on `under`. A cache location replaces the other kind, and `pausing`'s pause stands if it has one. */
+/** `over` laid on `under`, but `pausing`'s pause stands if it has one. */
 function overlay(under: ToolOptions, over: ToolOptions, pausing: ToolOptions): ToolOptions {
-  const { cacheDir, cacheStore, ...elsewhere } = under;
-  const merged: ToolOptions = { ...(over.cacheDir || over.cacheStore ? elsewhere : under), ...over };
-  if (over.requiresUserInput === false) delete merged.userInputFields;
+  const merged = mergeOptions(under, over);
   if (pausesOf(pausing).length === 0) return merged;
   for (const option of PAUSE_OPTIONS) {
     if (option in pausing) Object.assign(merged, { [option]: pausing[option] });

@@ -1,19 +1,14 @@
 /** Finds the tools of an instance, a kit or an object literal. */
 import { ToolwrightError } from "../errors.ts";
-import { KEYS, type KitSpec, type Refusal, type ToolSpec } from "../spec/spec.ts";
-import { accepted, KIT_SPEC, nameOf, notATool, ownValue, parseSpec, TOOL_SPEC } from "./compiled.ts";
+import type { KitSpec, Refusal, ToolSpec } from "../spec/spec.ts";
+import { accepted, nameOf, notATool, ownValue, parseSpec, TOOL_SPEC } from "./compiled.ts";
 import { type AnyFunction, DEFINITION, definitionFromSpec, type ToolDefinition, withOptions } from "./definition.ts";
 import { applyKitOptions } from "./kit-options.ts";
-import type { KitOptions, ToolOptions } from "./tool-options.ts";
+import { decoratorOptions, type Level, levelsOf, requireRestatedPause } from "./levels.ts";
+import type { KitOptions } from "./tool-options.ts";
 
 /** On a `ToolKit`: what its constructor was given. */
 export const KIT_OPTIONS = Symbol.for("toolwright.kitOptions");
-const DECORATORS = Symbol.for(KEYS.decorators);
-
-interface Level {
-  spec: KitSpec;
-  decorators?: Record<string, ToolOptions | undefined> | undefined;
-}
 
 /** What `fn` carries itself: the definition from `tool(fn)`, or the spec from where it was declared. */
 export function ownDefinition(fn: object): ToolDefinition | undefined {
@@ -23,24 +18,14 @@ export function ownDefinition(fn: object): ToolDefinition | undefined {
     : (fn as { [DEFINITION]?: ToolDefinition })[DEFINITION];
 }
 
-/** The specs on `owner`'s prototype chain, the furthest first. */
-function levelsOf(owner: object): Level[] {
-  const levels: Level[] = [];
-  for (let holder: object | null = owner; holder; holder = Object.getPrototypeOf(holder)) {
-    const json = ownValue<string>(holder, KIT_SPEC);
-    if (json) levels.unshift({ spec: accepted(parseSpec<KitSpec>(json)), decorators: ownValue(holder, DECORATORS) });
-  }
-  return levels;
-}
-
-function bind(owner: object, method: string, { spec, decorators }: Level): ToolDefinition {
+function bind(owner: object, method: string, level: Level): ToolDefinition {
   const target: unknown = Reflect.get(owner, method);
   if (typeof target !== "function") {
     throw new ToolwrightError("not-a-tool", `${nameOf(owner)} has no method "${method}". Assign it, or exclude it.`);
   }
   const own = ownDefinition(target);
-  const entry = spec.methods[method] as ToolSpec | Refusal;
-  const decorated = decorators && Object.hasOwn(decorators, method) ? decorators[method] : undefined;
+  const entry = level.spec.methods[method] as ToolSpec | Refusal;
+  const decorated = decoratorOptions(level, method);
   const base = own
     ? { ...own, name: own.options.name ?? ("error" in entry ? method : entry.name) }
     : definitionFromSpec(accepted(entry), target as AnyFunction);
@@ -75,10 +60,12 @@ export function kitDefinitions(owner: object, site?: KitSpec | Refusal, options?
   }
   if (methods.size === 0 && kitOptions && levels.length === 0) throw notATool(owner);
 
-  return applyKitOptions(layers, {
+  const definitions = applyKitOptions(layers, {
     name: (specs.at(-1) as KitSpec).kit,
     keys: [...methods.keys()],
     isMember: (key) => key in owner,
     define: (key) => bind(owner, key, methods.get(key) as Level),
   });
+  if (levels.length > 1) for (const definition of definitions) requireRestatedPause(definition, levels);
+  return definitions;
 }

@@ -18,7 +18,8 @@ function isEqual(one: unknown, other: unknown): boolean {
 const isSameCode = (one: ToolDefinition, other: ToolDefinition): boolean =>
   one.name === other.name && one.target === other.target && one.owner === other.owner;
 
-const settingsOf = ({ description, schema, options, hooks }: ToolDefinition): unknown[] => [
+const settingsOf = ({ description, schema, options, hooks, kitInstructions = [] }: ToolDefinition): unknown[] => [
+  kitInstructions,
   description,
   schema,
   { ...options, cacheStore: !!options.cacheStore },

@@ -1,0 +1,35 @@
+/** A store that fails or hangs makes calls slower, and never makes them fail. */
+import { untilAborted } from "../call/abort.ts";
+import { describeError } from "../call/json.ts";
+
+const PATIENCE_MS = 2000;
+
+/** How long a store that hung is left alone, so that an outage does not delay every call. */
+const REST_MS = 30_000;
+
+/** The stores that have ever failed, and until when each is left alone. */
+const restingUntil = new WeakMap<object, number>();
+
+/** What `work` gives, or nothing if `store` is down. Its first failure is logged, with `label` to name it. */
+export async function tolerantly<Value>(
+  store: object,
+  label: string,
+  work: () => Promise<Value>,
+): Promise<Value | undefined> {
+  if (Date.now() < (restingUntil.get(store) ?? 0)) return undefined;
+  const controller = new AbortController();
+  const timer = setTimeout(() => controller.abort(), PATIENCE_MS);
+  try {
+    return await untilAborted(work(), controller.signal);
+  } catch (error) {
+    const hung = controller.signal.aborted;
+    if (!restingUntil.has(store)) {
+      const cause = hung ? `gave no answer in ${PATIENCE_MS} ms` : `failed with ${describeError(error)}`;
+      console.warn(`toolwright: the ${label} ${cause}. Calls run without the cache until it works again.`);
+    }
+    restingUntil.set(store, hung ? Date.now() + REST_MS : 0);
+    return undefined;
+  } finally {
+    clearTimeout(timer);
+  }
+}
