@@ -1,5 +1,5 @@
 /** Runs the calls of one turn. */
-import { encodeOutcome } from "../call/encode.ts";
+import { encodeOutcome, visibleResult } from "../call/encode.ts";
 import { toJson, toText } from "../call/json.ts";
 import type { Failure, ModelResult, Outcome, Pause, PreparedCall } from "../call/outcome.ts";
 import { prepareCall } from "../call/prepare.ts";
@@ -82,7 +82,7 @@ async function finish(
     if (shown.length > 0) result.shown = shown.concat(result.shown ?? []).join("\n\n");
   }
   if (tool.options.stopAfterToolCall && outcome.status === "done" && !result.isError) {
-    call.final = session.output ? toJson(outcome.result) : toText(outcome.result);
+    call.final = (session.output ? toJson : toText)(visibleResult(tool, outcome.result));
   }
   return close(session, call, outcome, result, durationMs);
 }

@@ -43,6 +43,10 @@ export function tool<Result>(source: Tool<Result>, options?: ToolOptions): Tool<
 export function tool(group: ToolGroup | readonly object[], options?: KitOptions): ToolGroup;
 /** As a decorator with options, marks a method of a `ToolKit`. */
 export function tool(options?: ToolOptions): ToolDecorator;
+/** The same for options that are held in a variable, which the compiler would otherwise take for an instance. */
+export function tool<Key extends keyof ToolOptions>(
+  options: Record<Key, unknown> & ToolOptions & ([Key] extends [never] ? never : unknown),
+): ToolDecorator;
 /** Makes tools of the public methods of an instance, or of the marked methods of a `ToolKit`. */
 export function tool<Instance extends object>(
   instance: Instance,
