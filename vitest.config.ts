@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 import toolwright from "./transformer/routes/vite.ts";
 
 const limits = { testTimeout: 60_000, hookTimeout: 60_000 };
-const elsewhere = ["**/node_modules/**", "test/redis/**", "test/matrix/**", "test/tools/**"];
+const elsewhere = ["**/node_modules/**", "test/redis/**", "test/matrix/**", "test/hosts/**", "test/tools/**"];
 
 export default defineConfig({
   test: {

@@ -15,5 +15,7 @@ export const EXPORTS = {
     "toolsOf",
   ],
   "toolwright/testing": ["scriptedModel", "testContext"],
+  "toolwright/mcp": ["connectMcp", "serveMcp"],
+  "toolwright/ai-sdk": ["fromAiSdkModel", "toAiSdkTools"],
   "toolwright/finance": ["YFinanceTools"],
 };

@@ -9,6 +9,8 @@ export const FLAGS = {
   },
   watch: { type: "boolean", short: "w", operand: "", help: "Run again after each change" },
   json: { type: "boolean", operand: "", help: "Print JSON, for scripts" },
+  port: { type: "string", operand: "<port>", help: "Serve over HTTP on this port (default: over stdio)" },
+  host: { type: "string", operand: "<address>", help: "Listen here; beyond loopback it needs TOOLWRIGHT_MCP_TOKEN" },
   help: { type: "boolean", short: "h", operand: "", help: "Show this help" },
 } as const;
 
@@ -49,6 +51,12 @@ export const COMMANDS = new Map<string, Command>(
       summary: "Show each tool as the model will see it, without running any code",
       flags: ["project", "json"],
       run: async (flags) => (await import("./list.ts")).list(flags),
+    },
+    mcp: {
+      summary: "Serve the tools that a file exports to MCP clients",
+      flags: ["port", "host"],
+      operands: "<file>",
+      run: async (flags, operands) => (await import("./mcp.ts")).mcp(flags, operands),
     },
   }),
 );

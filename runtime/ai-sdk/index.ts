@@ -1,0 +1,2 @@
+export { type AiSdkModel, type AiSdkModelOptions, fromAiSdkModel } from "./model.ts";
+export { type AiSdkToolsOptions, toAiSdkTools } from "./tools.ts";
