@@ -1,13 +1,13 @@
 /** Builds dist/. Rollup runs the stages in order, and each may use what those before it wrote. */
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { pathToFileURL } from "node:url";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
-import { transform } from "esbuild";
 import type { GetManualChunk, OutputOptions, Plugin, RollupOptions } from "rollup";
 import { dts } from "rollup-plugin-dts";
 import esbuild from "rollup-plugin-esbuild";
+import { bundledPackages, packageFolderOf, slimSdk } from "./build/bundled-sdk.ts";
 
 type Format = "es" | "cjs";
 
@@ -47,8 +47,6 @@ const installedBesideUs = Object.keys({ ...manifest.dependencies, ...manifest.pe
 const external = (id: string): boolean =>
   isBuiltin(id) || installedBesideUs.some((name) => id === name || id.startsWith(`${name}/`));
 
-const packageFolderOf = (id: string): string | undefined => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0];
-
 function inputOf(entries: Entries, format?: Format): Record<string, string> {
   const wanted = Object.entries(entries).filter(([, [, ...formats]]) => !format || formats.includes(format));
   return Object.fromEntries(wanted.map(([name, [source]]) => [name, source]));
@@ -85,30 +83,6 @@ function coreChunk(): GetManualChunk {
   };
 }
 
-/** Minifies the chunks that hold other people's code, and ships their licences. Our own chunks stay readable. */
-function bundledPackages(): Plugin {
-  return {
-    name: "bundled-packages",
-    async renderChunk(code, { moduleIds }) {
-      if (!moduleIds.some(packageFolderOf)) return null;
-      const notice = "/*! Holds other packages, bundled and minified: see ../THIRD-PARTY-NOTICES.txt */";
-      return (await transform(code, { minify: true, target: "node20", banner: notice })).code;
-    },
-    generateBundle(_, bundle) {
-      const ids = Object.values(bundle).flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
-      const notices = [...new Set(ids.flatMap((id) => packageFolderOf(id) ?? []))].sort().map((folder) => {
-        const { name, version } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
-        const files = readdirSync(folder, { recursive: true, encoding: "utf8" });
-        const licences = files.filter((file) => /(^|[\\/])(LICENSE|NOTICE)[^\\/]*$/.test(file)).sort();
-        return [`# ${name} ${version}`, ...licences.map((file) => readFileSync(`${folder}/${file}`, "utf8"))].join(
-          "\n\n",
-        );
-      });
-      this.emitFile({ type: "asset", fileName: "THIRD-PARTY-NOTICES.txt", source: notices.join("\n\n") });
-    },
-  };
-}
-
 /** Compiles the finance kit with the transformer that the stages before have built. */
 function ownTools(): Plugin {
   return {
@@ -127,7 +101,7 @@ const runtime: RollupOptions = {
   // Only the SDK's webhooks use this CommonJS package, and they are shaken out.
   external: (id) => external(id) || id === "standardwebhooks",
   treeshake: { moduleSideEffects: "no-external" },
-  plugins: [ownTools(), ...compile(), bundledPackages()],
+  plugins: [ownTools(), slimSdk(), ...compile(), bundledPackages()],
   output: [
     output("es", "runtime", { manualChunks: coreChunk() }),
     output("cjs", "runtime", { manualChunks: coreChunk() }),

@@ -1,7 +1,7 @@
 /** Which doc comment belongs to which declaration. Only doc comments count: the others are notes for programmers. */
 import type { DocFormat } from "../../runtime/spec/options.ts";
 import type { Location, Span } from "../analysis/result.ts";
-import { listOf, type Syntax } from "../compiler/syntax.ts";
+import type { Syntax } from "../compiler/syntax.ts";
 import type { DocComment } from "../docs/doc-comment.ts";
 import { parseDocComment } from "../docs/index.ts";
 import type { Session } from "./session.ts";
