@@ -46,6 +46,8 @@ export function agentAsTool(
     description,
     schema: { type: "object", properties: { task }, required: ["task"], additionalProperties: false },
     options: { timeout: Number.POSITIVE_INFINITY, ...options },
+    // The inner tools get `deps`, so a cached answer needs a scope.
+    takesContext: true,
     async *run(args, context) {
       const session = await open(args.task, context);
       refusePauses(session.toolbox.tools);

@@ -74,17 +74,19 @@ export async function askModel(session: Session): Promise<boolean> {
     session.unfinishedText = textOf(content);
     throw new ToolwrightError(code, `${message} ${detail ?? ""}`.trim(), { cause });
   }
+  const hasCalls = stop === "tool-calls" && content.some(({ type }) => type === "tool-call");
+  // Before the turn enters the state, so that a store that fails leaves no unclaimed call in it.
+  const isTaken = hasCalls && state.claims && !(await (await import("./claims.ts")).claimRound(session));
+  if (hasCalls) state.rounds++;
   state.step++;
-  const parts = withUniqueIds(
-    session,
-    stop === "tool-calls" ? content : content.filter(({ type }) => type !== "tool-call"),
-  );
+  const parts = withUniqueIds(session, hasCalls ? content : content.filter(({ type }) => type !== "tool-call"));
   if (
     parts.some((part) => (part.type === "text" ? part.text.trim() : part.type !== "thinking" || stop === "continue"))
   ) {
     state.messages.push({ v: MESSAGES_VERSION, role: "assistant", content: parts });
   }
   state.calls = parts.filter((part) => part.type === "tool-call").map(({ type: _, native: __, ...call }) => call);
+  if (isTaken) (await import("./claims.ts")).giveUpRound(session);
   session.continuations = stop === "continue" ? session.continuations + 1 : 0;
   if (session.continuations > MAX_CONTINUATIONS) {
     const message = `The provider paused one turn more than ${MAX_CONTINUATIONS} times. Resume the error's run.state to go on.`;

@@ -32,7 +32,9 @@ function textIn(bytes: Uint8Array, opening: string): string | undefined {
 async function read(blob: Blob, index: number): Promise<FilePart> {
   const { name } = blob as Partial<File>;
   const label = `Attachment ${name ? JSON.stringify(name) : index}`;
-  const bytes = new Uint8Array(await blob.arrayBuffer());
+  const bytes = new Uint8Array(
+    await blob.arrayBuffer().catch(() => refuse(`${label} cannot be read. If its file has changed, open it again.`)),
+  );
   const opening = String.fromCharCode(...bytes.subarray(0, 64));
   const [mediaType] = SIGNATURES.find(([, signature]) => signature.test(opening)) ?? [];
   const part = { type: "file", ...(name && { name }) } as const;

@@ -10,6 +10,7 @@ import type { Answer } from "../tools/types.ts";
 import { type Report, reportIn } from "./as-tool.ts";
 import type { ToolCall } from "./run.ts";
 import type { Session } from "./session.ts";
+import { OUTCOME_UNKNOWN } from "./snapshot.ts";
 import { copyJson, type OpenCall } from "./state.ts";
 
 /** Brings a call to its result. Never rejects. */
@@ -111,7 +112,7 @@ export async function runCalls(session: Session): Promise<void> {
       }
       if (typeof next === "function") {
         if (session.claim && !call.pause && !(await session.claim(call)))
-          next = refuse(session, call, "aborted", TAKEN);
+          next = refuse(session, call, "aborted", OUTCOME_UNKNOWN.text);
         running.push(next());
         if (sequential) await running.at(-1);
       } else {
@@ -124,5 +125,3 @@ export async function runCalls(session: Session): Promise<void> {
     for (const call of running) session.toolCalls.push(await call);
   }
 }
-
-const TAKEN = "The outcome of this call is unknown: an earlier attempt may have run it. Check before repeating it.";

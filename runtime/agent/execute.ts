@@ -7,13 +7,8 @@ import type { Session } from "./session.ts";
 import { withSnapshot } from "./snapshot.ts";
 import { pendingIn } from "./state.ts";
 
-/** Before a state with open calls leaves the run, it must name the store in which they will be claimed. */
-async function report<const Fields extends object>({ state, agent, toolCalls }: Session, fields: Fields) {
-  if (state.calls.some((call) => !call.result)) {
-    state.claims ??= await (await import("./claims.ts")).createClaims(agent.claims);
-  }
-  return withSnapshot({ ...fields, pending: pendingIn(state.calls), toolCalls }, state);
-}
+const report = <const Fields extends object>(session: Session, fields: Fields) =>
+  withSnapshot({ ...fields, pending: pendingIn(session.state.calls), toolCalls: session.toolCalls }, session);
 
 /** With `mustFinish`, a pause is a failure: the caller wants only the answer. */
 export async function execute(session: Session, mustFinish = false): Promise<Run<unknown>> {

@@ -3,7 +3,7 @@ import type { Claims } from "./options.ts";
 
 interface FileStores {
   /** False if the folder cannot be written. */
-  create(id: string): Promise<boolean>;
+  create(id: string): boolean;
   open(id: string): Promise<Claims | undefined>;
 }
 
@@ -23,7 +23,7 @@ export function fileStores(): FileStores | undefined {
   async function claim(folder: string, key: string): Promise<boolean> {
     const name = node.getBuiltinModule("node:crypto").createHash("sha256").update(key).digest("hex");
     try {
-      await files.writeFile(join(folder, name), key, { flag: "wx", mode: 0o600, flush: true });
+      await files.writeFile(join(folder, name), "", { flag: "wx", mode: 0o600, flush: true });
       return true;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;
@@ -31,18 +31,23 @@ export function fileStores(): FileStores | undefined {
     }
   }
 
-  const succeeds = (work: () => Promise<unknown>): Promise<boolean> =>
-    (async () => work())().then(
-      () => true,
-      () => false,
-    );
-
   return {
-    create: (id) => succeeds(() => files.mkdir(folderOf(id), { recursive: true, mode: 0o700 })),
+    create(id) {
+      try {
+        node.getBuiltinModule("node:fs").mkdirSync(folderOf(id), { recursive: true, mode: 0o700 });
+        return true;
+      } catch {
+        return false;
+      }
+    },
     async open(id) {
-      return (await succeeds(() => files.access(folderOf(id))))
-        ? { claim: (key) => claim(folderOf(id), key) }
-        : undefined;
+      try {
+        const folder = folderOf(id);
+        await files.access(folder);
+        return { claim: (key) => claim(folder, key) };
+      } catch {
+        return undefined;
+      }
     },
   };
 }

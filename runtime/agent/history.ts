@@ -1,7 +1,8 @@
 /** Takes in a conversation from outside, which may have been stored, trimmed or written by hand. */
+import { isPlain } from "../call/copy.ts";
 import { ToolwrightError } from "../errors.ts";
 import { type HistoryMessage, MESSAGES_VERSION, type Message } from "../model/messages.ts";
-import { resultsOf } from "./snapshot.ts";
+import { OUTCOME_UNKNOWN, resultsOf } from "./snapshot.ts";
 import { copyJson } from "./state.ts";
 
 /** By role, then by type of part: the fields that must be text. */
@@ -9,11 +10,6 @@ const PARTS: Record<string, Record<string, string[]>> = {
   user: { text: ["text"], file: ["mediaType", "data"] },
   assistant: { text: ["text"], thinking: ["text"], "tool-call": ["id", "tool"], native: [] },
   tool: { "tool-result": ["id", "text"] },
-};
-
-const OUTCOME_UNKNOWN = {
-  isError: true,
-  text: "The outcome of this call is unknown: it may or may not have run. Check before repeating it.",
 };
 
 function refuse(problem: string): never {
@@ -31,24 +27,37 @@ function readMessage(given: HistoryMessage, index: number): Message {
   const parts = Array.isArray(content) ? content : [{ type: "text", text: content }];
   for (const part of parts) {
     const fields = PARTS[role]?.[part?.type];
-    if (!Array.isArray(fields) || fields.some((field) => typeof Reflect.get(part, field) !== "string")) {
+    const isLacking =
+      !Array.isArray(fields) ||
+      fields.some((field) => typeof Reflect.get(part, field) !== "string") ||
+      (part.type === "tool-call" && !isPlain(Reflect.get(part, "input"))) ||
+      (part.type === "native" && !isPlain(Reflect.get(part, "native")));
+    if (isLacking) {
       refuse(`${at} has content that cannot be read as a part of type ${JSON.stringify(part?.type)}.`);
     }
   }
   return { v, role, content: parts } as Message;
 }
 
-/** A copy in which every call has exactly one result, and every result a call. */
+/** A copy in which every call has an id of its own and exactly one result, and every result a call. */
 export function readHistory(history: readonly HistoryMessage[]): Message[] {
   if (!Array.isArray(history)) refuse("The history is not a list.");
   const messages = copyJson(history).map(readMessage);
+  const ids = new Set<string>();
   return messages.flatMap((message, index) => {
     if (message.role === "tool" || message.content.length === 0) return [];
     const calls = message.content.filter((part) => part.type === "tool-call");
     if (calls.length === 0) return message;
     const next = messages[index + 1];
     const results = new Map(next?.role === "tool" ? next.content.map((result) => [result.id, result]) : []);
-    return [message, resultsOf(calls.map((call) => ({ ...call, result: results.get(call.id) ?? OUTCOME_UNKNOWN })))];
+    const closed = calls.map((call, place) => {
+      const { isError = false, text, files } = results.get(call.id) ?? OUTCOME_UNKNOWN;
+      // Conversations that were joined can have the same ids.
+      while (!call.id || ids.has(call.id)) call.id += `_${index}_${place}`;
+      ids.add(call.id);
+      return { ...call, result: { isError, text: text.trim() ? text : JSON.stringify(text), ...(files && { files }) } };
+    });
+    return [message, resultsOf(closed)];
   });
 }
 

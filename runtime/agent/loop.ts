@@ -43,7 +43,6 @@ async function closeTurn(session: Session): Promise<Done | undefined> {
   state.messages.push(resultsOf(calls));
   state.shown = state.shown.concat(calls.flatMap((call) => call.result?.shown ?? []));
   state.calls = [];
-  delete state.claims;
   session.claim = undefined;
   for (const { tool, final, result } of calls) {
     if (final === undefined) continue;
@@ -68,7 +67,8 @@ async function steer(session: Session): Promise<void> {
   for (const { onStep } of [session.agent, session.options]) {
     if (!onStep) continue;
     session.check();
-    const wish = await session.wait("onStep", () => onStep(withSnapshot({ step: state.step }, state)));
+    const step = await withSnapshot({ step: state.step }, session);
+    const wish = await session.wait("onStep", () => onStep(step));
     if (wish?.messages) state.messages = (await import("./history.ts")).replaceHistory(state.messages, wish.messages);
     if (wish?.stop)
       throw new ToolwrightError("stopped", "onStep stopped the run. Resume the error's run.state to go on.");

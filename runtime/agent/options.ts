@@ -9,7 +9,7 @@ import type { PendingCall, RunEvent, Step } from "./run.ts";
 // biome-ignore lint/suspicious/noConfusingVoidType: a callback that only watches returns void
 type Optionally<Value> = Value | undefined | void | Promise<Value | undefined | void>;
 
-/** Remembers which answers are spent, for every process that may resume a run. */
+/** Remembers which answers and states are spent, for every process that may resume a run. */
 export interface Claims {
   /** True for the first caller with this key and false ever after, atomically: Redis `SET NX`, or a unique row. */
   claim(key: string): Promise<boolean>;
@@ -33,7 +33,7 @@ export interface AgentOptions<Deps = unknown> extends Callbacks, EncodeSettings,
   tools?: readonly ToolSource[] | undefined;
   /** The most turns of the model in one `run` or `resume`. 50 by default. */
   maxSteps?: number | undefined;
-  /** Needed when one machine pauses a run and another resumes it. */
+  /** Needed when one machine saves a run's state and another resumes it. */
   claims?: Claims | undefined;
 }
 

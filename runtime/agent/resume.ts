@@ -4,7 +4,7 @@ import { ToolwrightError } from "../errors.ts";
 import { ToolSet } from "../tools/tool-set.ts";
 import type { Answer } from "../tools/types.ts";
 import { isDenial, takeAnswers } from "./answers.ts";
-import { claimsNamed } from "./claims.ts";
+import { claimsOf } from "./claims.ts";
 import type { Answers, ResumeOptions } from "./options.ts";
 import type { Session } from "./session.ts";
 import { type Base, COMMON_OPTIONS, openSession } from "./start.ts";
@@ -16,7 +16,8 @@ function readState(given: RunState): RunState {
     throw new ToolwrightError("invalid-state", `This state has format ${state.v}. Upgrade toolwright to resume it.`);
   }
   const lists = [state.messages, state.calls, state.shown, state.taskTools];
-  if (state.v !== STATE_VERSION || !state.runId || !state.usage || !lists.every(Array.isArray)) {
+  const isWhole = state.runId && state.usage && state.rounds >= 0 && lists.every(Array.isArray);
+  if (state.v !== STATE_VERSION || !isWhole) {
     const fix = typeof given === "string" ? "It is text: parse it with JSON.parse first." : "Pass run.state, whole.";
     throw new ToolwrightError("invalid-state", `This is not the state of a run. ${fix}`);
   }
@@ -82,8 +83,8 @@ export async function resume(
   const agent = tools.length < base.tools.length ? { ...base, tools } : base;
   state.taskTools = [...new Set([...state.taskTools, ...Object.keys(own.record)])];
   const session = await openSession(agent, { tools: own.tools, output: options.output }, options, state);
-  if (state.calls.some((call) => !call.result)) {
-    const claims = await claimsNamed(state.claims, base.agent.claims);
+  const claims = await claimsOf(session);
+  if (state.calls.length > 0) {
     const turn = `${state.runId}:${state.step}`;
     session.claim = (call, purpose = "") => claims.claim(`${turn}:${call.id}${purpose}`);
   }

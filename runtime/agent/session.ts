@@ -10,7 +10,7 @@ import type { Toolbox } from "./toolbox.ts";
 import type { TypedOutput } from "./typed-output.ts";
 
 /** Sees a run's events beside the user's callbacks: a stream, or the terminal. */
-export type Watcher = (event: RunEvent<unknown>) => void;
+export type Watcher = (event: RunEvent<unknown>) => unknown;
 
 export interface Setup {
   model: Model;
@@ -49,8 +49,7 @@ export class Session {
 
   /** Never throws: what `onEvent` throws becomes the `fault`. */
   emit(event: RunEvent<unknown>): void {
-    this.watcher?.(event);
-    for (const { onEvent } of [this.agent, this.options]) {
+    for (const onEvent of [this.watcher, this.agent.onEvent, this.options.onEvent]) {
       if (!onEvent) continue;
       const fail = (cause: unknown): void => {
         this.fault ??= callbackFault("onEvent", cause);

@@ -22,6 +22,11 @@ export interface Base {
   tools: readonly BoundTool[];
 }
 
+export function checkSignal(signal: AbortSignal | undefined): AbortSignal | undefined {
+  if (!signal || typeof signal.throwIfAborted === "function") return signal;
+  throw new ToolwrightError("invalid-option", '"signal" must be an AbortSignal, such as controller.signal.');
+}
+
 export async function openSession(
   { model, agent, tools }: Base,
   task: { tools: readonly BoundTool[]; output: StandardSchema | undefined },
@@ -29,6 +34,7 @@ export async function openSession(
   state: RunState,
 ): Promise<Session> {
   if (typeof state.system !== "string") throw new ToolwrightError("invalid-option", '"system" must be text.');
+  checkSignal(options.signal);
   const toolbox = toolboxOf(tools, task.tools);
   requireDeps(toolbox.tools, options.deps);
   const output = task.output && new (await import("./typed-output.ts")).TypedOutput(task.output);
@@ -47,6 +53,7 @@ export async function start(base: Base, given: string | Task<unknown>, options: 
     v: STATE_VERSION,
     runId: crypto.randomUUID(),
     step: 0,
+    rounds: 0,
     usage: { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 },
     system: options.system ?? "",
     messages,

@@ -20,6 +20,8 @@ export interface RunState {
   v: typeof STATE_VERSION;
   runId: string;
   step: number;
+  /** How many of the steps had calls. Copies of a state compete for the next round. */
+  rounds: number;
   usage: Usage;
   /** The run's own prompt. */
   system: string;
@@ -33,8 +35,8 @@ export interface RunState {
   /** Whether the Task has an `output` schema. */
   typed: boolean;
   done: boolean;
-  /** While a call is paused: the store in which its answer must be claimed. */
-  claims?: string;
+  /** Once a state has left the run: the store for its answers and rounds, and how many rounds came before that store. */
+  claims?: { store: string; after: number };
 }
 
 /** A deep copy that shares nothing with the run. */

@@ -1,6 +1,8 @@
+import { onAbort } from "../call/abort.ts";
 import { execute } from "./execute.ts";
 import type { RunEvent } from "./run.ts";
 import type { Session } from "./session.ts";
+import { checkSignal } from "./start.ts";
 
 /** A run as its events. The run does not wait for the reader, and is aborted when the reader leaves. */
 export async function* streamOf(
@@ -8,7 +10,16 @@ export async function* streamOf(
   outer: AbortSignal | undefined,
 ): AsyncGenerator<RunEvent<unknown>, void, undefined> {
   const controller = new AbortController();
-  const session = await open(outer ? AbortSignal.any([outer, controller.signal]) : controller.signal);
+  // Not `AbortSignal.any`, which on Node 20 leaves a trace of every run on a signal that outlives them.
+  const stopListening = onAbort(checkSignal(outer), () => controller.abort(outer?.reason));
+  try {
+    yield* eventsOf(await open(controller.signal), controller);
+  } finally {
+    stopListening();
+  }
+}
+
+async function* eventsOf(session: Session, controller: AbortController): AsyncGenerator<RunEvent<unknown>> {
   const queue: RunEvent<unknown>[] = [];
   let wake: (() => void) | undefined;
   let hasEnded = false;

@@ -49,7 +49,10 @@ export class Screen {
   /** Goes on where the last text ended. */
   write(text: string): void {
     if (!text) return;
-    this.#out.write(text);
+    // As with `console.log`, a reader that has left, such as `head`, must not crash the process in mid-call.
+    this.#out.write(text, (error) => {
+      if (error && this.#out.listenerCount("error") === 0) this.#out.once("error", () => {});
+    });
     this.#isAtLineStart = text.endsWith("\n");
   }
 

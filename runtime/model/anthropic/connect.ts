@@ -1,15 +1,24 @@
 /** Sends requests through Anthropic's SDK. Only `import()` may reach this module, as it brings the SDK along. */
 import { BaseAnthropic } from "@anthropic-ai/sdk/client";
 import { Messages } from "@anthropic-ai/sdk/resources/messages/messages";
+import { untilAborted } from "../../call/abort.ts";
 import type { Model, ModelReply, ModelRequest } from "../port.ts";
 import { Assembly } from "./assembly.ts";
 import { explain, isTransient } from "./faults.ts";
 import type { AnthropicOptions } from "./index.ts";
-import { checkOptions } from "./options.ts";
+import { checkKey, checkOptions } from "./options.ts";
 import { Prefixes } from "./prefix.ts";
 import { Transcript } from "./transcript.ts";
 
 const RETRY_DELAY_MS = 400;
+
+function sleep(ms: number, signal: AbortSignal | undefined): Promise<unknown> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const elapsed = new Promise((resolve) => {
+    timer = setTimeout(resolve, ms);
+  });
+  return untilAborted(elapsed, signal).finally(() => clearTimeout(timer));
+}
 
 export function connect(id: string, options: AnthropicOptions): Model {
   checkOptions(options);
@@ -24,7 +33,11 @@ export function connect(id: string, options: AnthropicOptions): Model {
     // Clients for other clouds rewrite the body, so they need it as an object.
     if (client)
       return (client.messages as Messages).create({ ...JSON.parse(body), ...head }, { headers, signal }) as never;
-    own ??= new Messages(new BaseAnthropic({ apiKey: apiKey?.trim() || undefined, baseURL, fetch }));
+    if (!own) {
+      const made = new BaseAnthropic({ apiKey: apiKey?.trim() || undefined, baseURL, fetch });
+      checkKey(made.apiKey);
+      own = new Messages(made);
+    }
     return own.create({ ...head, messages: [] }, { body, headers, signal });
   }
 
@@ -50,8 +63,7 @@ export function connect(id: string, options: AnthropicOptions): Model {
         throw explain(error, id);
       }
     }
-    request.signal?.throwIfAborted();
-    await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY_MS * (0.5 + Math.random())));
+    await sleep(RETRY_DELAY_MS * (0.5 + Math.random()), request.signal);
     const detail = `The reply broke off${cause instanceof Error ? `: ${cause.message}` : "."}`;
     return { content: [], stop: "retry", detail, cause, usage: assembly.usage };
   }

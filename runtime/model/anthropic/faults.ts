@@ -12,6 +12,7 @@ export const isTransient = (error: unknown): boolean =>
 
 /** An error that says what to do, with the SDK's as its cause. */
 export function explain(cause: unknown, id: string): ToolwrightError {
+  if (cause instanceof ToolwrightError) return cause;
   const { status, message = String(cause) } = Object(cause) as SdkError;
   const fault = (code: string, text: string): ToolwrightError => new ToolwrightError(code, text, { cause });
   const giveKey = "Set ANTHROPIC_API_KEY, or pass the model as anthropic(id, { apiKey }).";
