@@ -126,7 +126,7 @@ function defaultAsModuleExports(): Plugin {
     generateBundle(_, bundle) {
       for (const file of Object.values(bundle)) {
         if (file.type !== "chunk") continue;
-        const [, name] = /^export \{ (\w+) as default \};$/m.exec(file.code) ?? [];
+        const [, name] = /^export \{.*\b(\w+) as default\b/m.exec(file.code) ?? [];
         if (name) file.code = `${file.code.replace(/^export .*\n/gm, "")}export = ${name};\n`;
       }
     },
