@@ -6,6 +6,7 @@ const elsewhere = ["**/node_modules/**", "test/redis/**", "test/matrix/**", "tes
 
 export default defineConfig({
   test: {
+    globalSetup: "test/support/state-folder.ts",
     projects: [
       { test: { name: "plain", include: ["test/**/*.test.ts"], exclude: elsewhere, ...limits } },
       // These tests declare real tools, which the plugin compiles as it would a user's.

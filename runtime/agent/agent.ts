@@ -73,7 +73,10 @@ export class Agent<Deps = unknown> {
   }
 
   /** The answer. A pause that `onPending` does not answer throws a `RunError`. */
-  async do<Output = string>(task: string | Task<Output>, ...[options]: Last<Deps, RunOptions<Deps>>): Promise<Output> {
+  async do<Output = string>(
+    task: string | Task<Output>,
+    ...[options]: Last<Deps, RunOptions<Deps>>
+  ): Promise<NoInfer<Output>> {
     return (await execute(await this.#start(task, options), true)).output as Output;
   }
 
@@ -81,7 +84,7 @@ export class Agent<Deps = unknown> {
   async printDo<Output = string>(
     task: string | Task<Output>,
     ...[options]: Last<Deps, RunOptions<Deps>>
-  ): Promise<Output> {
+  ): Promise<NoInfer<Output>> {
     const [session, { print }] = await Promise.all([this.#start(task, options), import("../terminal/print.ts")]);
     return (await print(session)).output as Output;
   }
@@ -90,7 +93,7 @@ export class Agent<Deps = unknown> {
   async run<Output = string>(
     task: string | Task<Output>,
     ...[options]: Last<Deps, RunOptions<Deps>>
-  ): Promise<Run<Output>> {
+  ): Promise<Run<NoInfer<Output>>> {
     return execute(await this.#start(task, options)) as Promise<Run<Output>>;
   }
 
@@ -98,7 +101,7 @@ export class Agent<Deps = unknown> {
   stream<Output = string>(
     task: string | Task<Output>,
     ...[options]: Last<Deps, RunOptions<Deps>>
-  ): AsyncGenerator<RunEvent<Output>, void, undefined> {
+  ): AsyncGenerator<RunEvent<NoInfer<Output>>, void, undefined> {
     return streamOf((signal) => this.#start(task, { ...options, signal }), options?.signal) as never;
   }
 
@@ -107,7 +110,7 @@ export class Agent<Deps = unknown> {
     state: RunState,
     answers: Answers = {},
     ...[options]: Last<Deps, ResumeOptions<Deps, Output>>
-  ): Promise<Run<Output>> {
+  ): Promise<Run<NoInfer<Output>>> {
     return execute(await this.#resume(state, answers, options)) as Promise<Run<Output>>;
   }
 
@@ -116,7 +119,7 @@ export class Agent<Deps = unknown> {
     state: RunState,
     answers: Answers = {},
     ...[options]: Last<Deps, ResumeOptions<Deps, Output>>
-  ): AsyncGenerator<RunEvent<Output>, void, undefined> {
+  ): AsyncGenerator<RunEvent<NoInfer<Output>>, void, undefined> {
     return streamOf((signal) => this.#resume(state, answers, { ...options, signal }), options?.signal) as never;
   }
 
