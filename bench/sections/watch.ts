@@ -3,24 +3,34 @@ import { spawn } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import { against } from "../measuring/report.ts";
 import { medians } from "../measuring/sample.ts";
-import type { Section } from "../measuring/section.ts";
-import type { Contender } from "../projects/order-tools.ts";
-import { TSPC, toolsProject } from "../projects/project.ts";
+import type { Row, Section } from "../measuring/section.ts";
+import { TSC_7, TSPC, toolsProject, toolwrightCli } from "../projects/project.ts";
+import { useTypeScript7 } from "../projects/workspace.ts";
 
-/** Starts `tspc --watch`. A rebuild is timed from the compiler's own notice, so its fixed wait for more edits is left out. */
-async function startWatching(contender: Contender) {
-  const project = toolsProject(contender, 500);
+interface Watcher {
+  project: string;
+  command: string[];
+  /** Whether the output holds specs. */
+  hasSpecs: boolean;
+}
+
+/** With a `notice`, a rebuild is timed from the line that holds it, and otherwise from the save. */
+async function startWatching({ project, command, hasSpecs }: Watcher, notice: string | undefined) {
   const source = join(project, "src/orders0.ts");
   const original = readFileSync(source, "utf8");
-  const child = spawn(process.execPath, [TSPC, "--watch"], { cwd: project, stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn(process.execPath, [...command, "--watch"], {
+    cwd: project,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
 
-  async function until(notice: string): Promise<number> {
+  async function until(text: string): Promise<number> {
     for (let line = await lines.next(); !line.done; line = await lines.next()) {
       assert.doesNotMatch(line.value, /error TS/);
-      if (line.value.includes(notice)) return performance.now();
+      if (line.value.includes(text)) return performance.now();
     }
     throw new Error(`The watcher of ${project} stopped.`);
   }
@@ -28,25 +38,48 @@ async function startWatching(contender: Contender) {
   let edits = 0;
   async function rebuild(): Promise<number> {
     const edited = `Place an order, take ${++edits}.`;
+    await setTimeout(200);
+    const saved = performance.now();
     writeFileSync(source, original.replace("Place an order of kind 0.", edited));
-    const start = await until("File change detected");
-    const end = await until("Found 0 errors");
+    const start = notice ? await until(notice) : saved;
     // Once as the comment, and with toolwright once more in the schema.
-    const copies = readFileSync(join(project, "dist/orders0.js"), "utf8").split(edited).length - 1;
-    assert.equal(copies, contender === "toolwright" ? 2 : 1);
+    const copies = () => readFileSync(join(project, "dist/orders0.js"), "utf8").split(edited).length - 1;
+    let end = await until("Watching for");
+    while (copies() === 0) end = await until("Watching for");
+    assert.equal(copies(), hasSpecs ? 2 : 1);
     return end - start;
   }
 
-  await until("Found 0 errors");
+  await until("Watching for");
   return { rebuild, [Symbol.dispose]: () => void child.kill() };
 }
 
 export default {
   title: "A rebuild after one edit, 500 tools",
   async measure({ quick }) {
-    using ours = await startWatching("toolwright");
-    using floor = await startWatching("floor");
-    const values = await medians({ toolwright: ours.rebuild, floor: floor.rebuild }, quick ? 5 : 21);
-    return [{ measure: "`tspc --watch`, ms", values, comparison: against(values, ["floor"], 1.2) }];
+    async function row(measure: string, ours: Omit<Watcher, "hasSpecs">, compiler: string, notice?: string) {
+      using toolwright = await startWatching({ ...ours, hasSpecs: true }, notice);
+      const plain = { project: toolsProject("floor", 500), command: [compiler], hasSpecs: false };
+      using floor = await startWatching(plain, notice);
+      const values = await medians({ toolwright: toolwright.rebuild, floor: floor.rebuild }, quick ? 5 : 21);
+      return { measure, values, comparison: against(values, ["floor"], 1.2) } satisfies Row;
+    }
+    const project = () => toolsProject("toolwright", 500);
+    const command = [toolwrightCli(), "build"];
+    return [
+      // Both wait as long for more edits, so the wait is left out.
+      await row(
+        "`tspc --watch`, ms from the compiler's notice",
+        { project: project(), command: [TSPC] },
+        TSPC,
+        "File change detected",
+      ),
+      await row("TypeScript 6, `toolwright build --watch`, ms from the save", { project: project(), command }, TSPC),
+      await row(
+        "TypeScript 7, `toolwright build --watch`, ms from the save",
+        { project: useTypeScript7(project()), command },
+        TSC_7,
+      ),
+    ];
   },
 } satisfies Section;
