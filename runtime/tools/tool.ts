@@ -41,19 +41,19 @@ export function tool<Fn extends AnyFunction>(fn: Fn, options?: ToolOptions): Too
 export function tool<Result>(source: Tool<Result>, options?: ToolOptions): Tool<Result>;
 /** Chooses among the tools of a group or a list, and gives them a prefix or defaults. */
 export function tool(group: ToolGroup | readonly object[], options?: KitOptions): ToolGroup;
+/** As a decorator, marks a method of a `ToolKit`. */
+export function tool(target: unknown, context: DecoratorContext | string, descriptor?: PropertyDescriptor): void;
 /** As a decorator with options, marks a method of a `ToolKit`. */
 export function tool(options?: ToolOptions): ToolDecorator;
 /** The same for options that are held in a variable, which the compiler would otherwise take for an instance. */
 export function tool<Key extends keyof ToolOptions>(
-  options: Record<Key, unknown> & ToolOptions & ([Key] extends [never] ? never : unknown),
+  options: Pick<ToolOptions, Key> & ([Key] extends [never] ? never : unknown),
 ): ToolDecorator;
 /** Makes tools of the public methods of an instance, or of the marked methods of a `ToolKit`. */
 export function tool<Instance extends object>(
   instance: Instance,
   options?: KitOptions<MethodName<Instance>>,
 ): ToolGroup;
-/** As a decorator, marks a method of a `ToolKit`. */
-export function tool(target: unknown, context: DecoratorContext | string, descriptor?: PropertyDescriptor): void;
 export function tool(...args: unknown[]): unknown {
   const [source, options] = args as [object, ToolOptions | undefined];
   if (isDecoratorCall(args)) {

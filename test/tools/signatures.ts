@@ -60,6 +60,8 @@ class Shop extends ToolKit<Shop> {
   look(): void {}
   @tool({ requiresConfirmation: ({ cents }) => cents > 5 })
   buy(_cents: number): void {}
+  @tool
+  list = (page: number): number => page;
   @tool(guarded)
   sell = (): void => {};
   // @ts-expect-error misspelt
