@@ -13,6 +13,7 @@ import { FIELD } from "../schema/draft.ts";
 import { shapeOf } from "../schema/index.ts";
 import { type Reading, startReading } from "../schema/reading.ts";
 import { type Doc, docCommentOf, docOf } from "../source/comments.ts";
+import { documentedAncestor } from "../source/inherited.ts";
 import { allowsUndefined, isFunctionValue } from "../source/nodes.ts";
 import { locationOf } from "../source/text.ts";
 import type { Context } from "./context.ts";
@@ -114,7 +115,7 @@ export function compileTool(context: Context, request: ToolRequest): Compiled {
   const values = isBroken ? {} : { ...defaults.values, ...options.values };
   const format = (values.docstringFormat ?? context.options.docstringFormat) as DocFormat;
   const holders = [...source.holders, ...signatureHolders(compiler, request.type)];
-  const documented = holders.find((holder) => docCommentOf(context, holder));
+  const documented = holders.find((holder) => docCommentOf(context, holder)) ?? documentedAncestor(context, source.end);
   const doc = documented && docOf(context, documented, format);
   const named = [documented, ...holders].find((holder) => holder?.name?.text);
   const written = request.method ?? named?.name?.text;

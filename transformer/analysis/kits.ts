@@ -2,7 +2,7 @@
 import { type KitSpec, type Refusal, SPEC_VERSION } from "../../runtime/spec/spec.ts";
 import type { Type } from "../compiler/port.ts";
 import { listOf, type Syntax } from "../compiler/syntax.ts";
-import { holderOf, unwrap } from "../source/nodes.ts";
+import { holderOf, memberNamed, unwrap } from "../source/nodes.ts";
 import { hasModifier, spanOf } from "../source/text.ts";
 import { accept, firstError, refusal, storedOptions } from "./compile-tool.ts";
 import type { Context } from "./context.ts";
@@ -42,16 +42,6 @@ export function hasOwnSpec(
     const member = memberNamed(each, name);
     return (at <= declaredAt && markOf(context, each)) || (member && markOf(context, member));
   });
-}
-
-const memberIndexes = new WeakMap<Syntax, Map<string | undefined, Syntax>>();
-
-function memberNamed(holder: Syntax, name: string): Syntax | undefined {
-  if (!memberIndexes.has(holder)) {
-    const members = listOf(holder.members).filter((member) => !hasModifier(member, "static"));
-    memberIndexes.set(holder, new Map(members.reverse().map((member) => [member.name?.text, member])));
-  }
-  return memberIndexes.get(holder)?.get(name);
 }
 
 /** The options that a direct subclass of `ToolKit` passes to `super`. */

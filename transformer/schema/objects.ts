@@ -2,6 +2,7 @@
 import type { Compiler, Property, Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { docOf } from "../source/comments.ts";
+import { documentedAncestor } from "../source/inherited.ts";
 import { literalAt } from "../source/literals.ts";
 import { allowsUndefined, compare, isCallable, membersOf, partsOf, presentMembers } from "../source/nodes.ts";
 import { hasModifier } from "../source/text.ts";
@@ -77,7 +78,8 @@ function readField(reading: Reading, field: Field, written: Hint | undefined, ho
   draft[FIELD] = { at: place.at, described: false };
   const kinds = (type: Type): string =>
     [...new Set(presentMembers(compiler, type).map(compiler.typeKind))].sort().join();
-  for (const each of declarations) {
+  const inherited = declaration && !docOf(session, declaration) && documentedAncestor(session, declaration);
+  for (const each of inherited ? [inherited, ...declarations] : declarations) {
     const doc = docOf(session, each);
     // A mapped type keeps a property's comment even when it replaces the type that the tags were written for.
     const isRetyped = (): boolean => kinds(compiler.typeAt(each)) !== kinds(field.type);

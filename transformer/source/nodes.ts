@@ -1,7 +1,7 @@
 /** Small questions about syntax and types that several phases ask. */
 import type { Compiler, Entity, Type } from "../compiler/port.ts";
 import { listOf, type Syntax } from "../compiler/syntax.ts";
-import { firstWord } from "./text.ts";
+import { firstWord, hasModifier } from "./text.ts";
 
 const TRANSPARENT = /^(Parenthesized|As|Satisfies|NonNull)Expression$/;
 
@@ -48,6 +48,17 @@ export const isClass = (compiler: Compiler, node: Syntax | undefined): boolean =
 /** What a class or an interface extends. */
 export const basesOf = (node: Syntax): Syntax[] =>
   listOf(node.heritageClauses).flatMap((clause) => (firstWord(clause) === "extends" ? listOf(clause.types) : []));
+
+const memberIndexes = new WeakMap<Syntax, Map<string | undefined, Syntax>>();
+
+/** The first member of a class or an interface with this name that is not static. */
+export function memberNamed(holder: Syntax, name: string): Syntax | undefined {
+  if (!memberIndexes.has(holder)) {
+    const members = listOf(holder.members).filter((member) => !hasModifier(member, "static"));
+    memberIndexes.set(holder, new Map(members.reverse().map((member) => [member.name?.text, member])));
+  }
+  return memberIndexes.get(holder)?.get(name);
+}
 
 /** The members of a union, or the type itself. */
 export const membersOf = (compiler: Compiler, type: Type): readonly Type[] =>
