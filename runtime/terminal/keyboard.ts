@@ -1,4 +1,5 @@
 /** The one keyboard that all runs in a process share. */
+import type { Interface, ReadLineOptions } from "node:readline";
 import type { Ask } from "./questions.ts";
 
 let queue: Promise<unknown> = Promise.resolve();
@@ -6,27 +7,30 @@ let queue: Promise<unknown> = Promise.resolve();
 /** Long enough to read what was typed before the question appeared. */
 const DRAIN_MS = 50;
 
-async function converse<Result>(talk: (ask: Ask) => Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
-  signal?.throwIfAborted();
-  const { createInterface } = process.getBuiltinModule("node:readline");
-  const lines = createInterface({
-    input: process.stdin,
-    output: process.stdout,
-    prompt: "",
-    ...(signal && { signal }),
+function openLines(options: Omit<ReadLineOptions, "input">): Interface {
+  const lines = process.getBuiltinModule("node:readline").createInterface({ input: process.stdin, ...options });
+  // While it reads, the terminal sends no signal for Ctrl-C.
+  return lines.once("SIGINT", () => {
+    lines.close();
+    process.kill(process.pid, "SIGINT");
   });
+}
+
+/** Keys pressed before the question must not approve it. */
+async function discardTyped(): Promise<void> {
+  const lines = openLines({ terminal: true });
+  await new Promise((resolve) => setTimeout(resolve, DRAIN_MS));
+  lines.close();
+}
+
+async function converse<Result>(talk: (ask: Ask) => Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+  await discardTyped();
+  signal?.throwIfAborted();
+  const lines = openLines({ output: process.stdout, ...(signal && { signal }) });
   let isClosed = process.stdin.readableEnded;
   lines.once("close", () => {
     isClosed = true;
   });
-  // While it reads, the terminal sends no signal for Ctrl-C.
-  lines.once("SIGINT", () => {
-    lines.close();
-    process.kill(process.pid, "SIGINT");
-  });
-  // Keys pressed before the question must not approve it.
-  await new Promise((resolve) => setTimeout(resolve, DRAIN_MS));
-  if (lines.line) lines.write("", { ctrl: true, name: "u" });
   const typed = lines[Symbol.asyncIterator]();
   try {
     return await talk(async (prompt) => {
