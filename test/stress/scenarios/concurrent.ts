@@ -1,0 +1,34 @@
+/** Many runs at once on one Agent: no result or cache entry crosses between them. */
+import assert from "node:assert/strict";
+import { setTimeout as delay } from "node:timers/promises";
+import { Agent, defineTool, type ToolContext } from "toolwright";
+import { toolCall } from "../../support/stand-in/turns.ts";
+import { taskOf } from "../plan.ts";
+import { assertNothingLeft, MODEL, report, size, upTo } from "../support.ts";
+
+const count = size(1000, 200);
+let executions = 0;
+
+async function run(_: object, { deps }: ToolContext<number>): Promise<string> {
+  executions++;
+  await delay(deps % 17);
+  return `user ${deps}`;
+}
+
+const cached = { cacheResults: true, cacheScope: ({ deps }: ToolContext<number>) => String(deps) };
+const tools = Object.entries({ fresh: {}, memory: cached, disk: { ...cached, cacheDir: "concurrent-cache" } }).map(
+  ([name, options]) => defineTool({ name, description: "Names the user.", run, ...options }),
+);
+const agent = new Agent<number>(MODEL, { tools });
+const task = taskOf({ steps: [[tools.map(({ name }) => toolCall(name))]], times: 2 });
+
+const runs = await Promise.all(upTo(count).map((deps) => agent.run(task, { deps })));
+for (const [user, { output, toolCalls }] of runs.entries()) {
+  const results = [...toolCalls.map(({ result }) => result), ...String(output).split("\n")];
+  assert.deepEqual(results, Array(9).fill(`user ${user}`));
+}
+const hits = runs.flatMap(({ toolCalls }) => toolCalls).filter(({ attempts }) => attempts === 0).length;
+assert.ok(hits >= count, "the cache was hardly used");
+assert.equal(executions + hits, count * 6);
+report(`${count} runs at once, ${executions} executions and ${hits} cache hits: each result was its own user's`);
+await assertNothingLeft();
