@@ -29,3 +29,12 @@ export function untilAborted<Value>(work: Value | PromiseLike<Value>, signal?: A
     Promise.resolve(work).then(resolve, reject).then(stop);
   });
 }
+
+/** Waits, or rejects with the signal's reason. It leaves no timer behind. */
+export async function sleep(milliseconds: number, signal?: AbortSignal): Promise<void> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const elapsed = new Promise((resolve) => {
+    timer = setTimeout(resolve, milliseconds);
+  });
+  await untilAborted(elapsed, signal).finally(() => clearTimeout(timer));
+}

@@ -1,5 +1,5 @@
 import { RetryableError } from "../errors.ts";
-import { untilAborted } from "./abort.ts";
+import { sleep } from "./abort.ts";
 import { attempt } from "./attempt.ts";
 import type { Call } from "./call.ts";
 
@@ -7,15 +7,9 @@ const DEFAULT_RETRIES = 5;
 const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 5000;
 
-/** Waits between half and all of a delay that doubles with each retry. */
-async function backOff(retry: number, signal: AbortSignal | undefined): Promise<void> {
-  const delay = (Math.min(FIRST_DELAY_MS * 2 ** retry, LONGEST_DELAY_MS) * (1 + Math.random())) / 2;
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const elapsed = new Promise((resolve) => {
-    timer = setTimeout(resolve, delay);
-  });
-  await untilAborted(elapsed, signal).finally(() => clearTimeout(timer));
-}
+/** Between half and all of a delay that doubles with each retry. */
+const delayBefore = (retry: number): number =>
+  (Math.min(FIRST_DELAY_MS * 2 ** retry, LONGEST_DELAY_MS) * (1 + Math.random())) / 2;
 
 /** A repeat can pay twice, so only an error or a tool that says it is safe gets one. */
 export async function attemptWithRetries(call: Call): Promise<unknown> {
@@ -25,7 +19,7 @@ export async function attemptWithRetries(call: Call): Promise<unknown> {
       return await attempt(call);
     } catch (error) {
       if (retry >= maxRetries || !(idempotent || error instanceof RetryableError)) throw error;
-      await backOff(retry, call.settings.signal);
+      await sleep(delayBefore(retry), call.settings.signal);
     }
   }
 }
