@@ -3,6 +3,7 @@ import { ToolwrightError } from "../errors.ts";
 import type { Usage } from "../model/port.ts";
 import type { BoundTool } from "../tools/bound-tool.ts";
 import { makeTool } from "../tools/define-tool.ts";
+import { DEFINITION } from "../tools/definition.ts";
 import type { ToolOptions } from "../tools/tool-options.ts";
 import type { Tool, ToolContext } from "../tools/types.ts";
 import type { Session } from "./session.ts";
@@ -20,6 +21,13 @@ export interface Report {
 const REPORT = Symbol.for("toolwright.report");
 
 export const reportIn = (progress: unknown): Report | undefined => Object(progress)[REPORT];
+
+/** On the function of an Agent's tool: the tools that its `deps` go on to. */
+const INNER = Symbol.for("toolwright.inner");
+
+/** `tools`, and those of the Agents among them. */
+export const withInnerTools = (tools: readonly BoundTool[]): BoundTool[] =>
+  tools.flatMap((tool) => [tool, ...(Reflect.get(tool[DEFINITION].target, INNER) ?? [])]);
 
 function refusePauses(tools: readonly BoundTool[]): void {
   const pausing = tools.find((tool) => tool.pause);
@@ -41,7 +49,7 @@ export function agentAsTool(
     description: "What to do, with all the context that it needs.",
     pattern: "\\S",
   } as const;
-  return makeTool({
+  const made = makeTool<string>({
     name,
     description,
     schema: { type: "object", properties: { task }, required: ["task"], additionalProperties: false },
@@ -58,5 +66,7 @@ export function agentAsTool(
       }
       return session.answer;
     },
-  }) as Tool<string>;
+  });
+  Reflect.set(made[DEFINITION].target, INNER, withInnerTools(tools));
+  return made;
 }

@@ -36,7 +36,7 @@ export async function openSession(
   if (typeof state.system !== "string") throw new ToolwrightError("invalid-option", '"system" must be text.');
   checkSignal(options.signal);
   const toolbox = toolboxOf(tools, task.tools);
-  requireDeps(toolbox.tools, options.deps);
+  requireDeps(toolbox.reached, options.deps);
   const output = task.output && new (await import("./typed-output.ts")).TypedOutput(task.output);
   return new Session({ model, agent, options, toolbox, output, state });
 }

@@ -1,6 +1,7 @@
 import type { ModelTool } from "../model/port.ts";
 import type { BoundTool } from "../tools/bound-tool.ts";
 import { instructionsOf } from "../tools/instructions.ts";
+import { withInnerTools } from "./as-tool.ts";
 
 /** The tools of one run, which later changes to the Agent or the Task do not touch. */
 export interface Toolbox {
@@ -8,6 +9,8 @@ export interface Toolbox {
   byName: ReadonlyMap<string, BoundTool>;
   definitions: readonly ModelTool[];
   instructions: string;
+  /** Every tool that gets the run's `deps`, through `asTool` too. */
+  reached: readonly BoundTool[];
 }
 
 /** Runs with the same tools share a toolbox, and so all the work that a model does on its definitions. */
@@ -23,7 +26,7 @@ function pack(all: readonly BoundTool[]): Toolbox {
     strict: !!options.strict,
     deferLoading: !!options.deferLoading,
   }));
-  return { tools, byName, definitions, instructions: instructionsOf(tools) };
+  return { tools, byName, definitions, instructions: instructionsOf(tools), reached: withInnerTools(tools) };
 }
 
 export function toolboxOf(agentTools: readonly BoundTool[], taskTools: readonly BoundTool[]): Toolbox {

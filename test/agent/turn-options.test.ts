@@ -108,3 +108,12 @@ test("asTool refuses pausing tools, also ones added later, and a cache that user
   expect(() => inner.asTool({ description: "Helps." })).toThrow(/"wipe" can pause/);
   await expect(helper.call({ task: "Help" })).rejects.toMatchObject({ code: "pausing-agent" });
 });
+
+test("a run with no deps for a tool that declares them throws before any request, through asTool too", async () => {
+  const definition = (probe("inner").tool as BoundTool)[DEFINITION];
+  const needy = new BoundTool({ ...definition, spec: { deps: true, parameters: [] } as never });
+  for (const tool of [needy, helperWith(needy).asTool({ description: "Helps." })]) {
+    const { agent } = await setUp([], { tools: [tool] });
+    await expect(agent.do("Go")).rejects.toMatchObject({ code: "missing-deps" });
+  }
+});

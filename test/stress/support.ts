@@ -22,8 +22,15 @@ export async function liveHeap(): Promise<number> {
   return process.memoryUsage().heapUsed;
 }
 
+/** A call does not wait long for its cache, so under load some writes outlast their runs. */
+export async function diskAtRest(): Promise<void> {
+  for (let calm = 0; calm < 5; await delay(20)) {
+    calm = process.getActiveResourcesInfo().some((kind) => /^(FSReq|CloseReq)/.test(kind)) ? 0 : calm + 1;
+  }
+}
+
 export async function assertNothingLeft(): Promise<void> {
-  await delay(50);
+  await diskAtRest();
   const isOutput = (kind: string): boolean => kind === "PipeWrap" || kind === "TTYWrap";
   assert.deepEqual(
     process.getActiveResourcesInfo().filter((kind) => !isOutput(kind)),

@@ -1,6 +1,6 @@
 /** Sends requests through Anthropic's SDK. Only `import()` may reach this module, as it brings the SDK along. */
 import { BaseAnthropic } from "@anthropic-ai/sdk/client";
-import { Messages } from "@anthropic-ai/sdk/resources/messages/messages";
+import type { Messages } from "@anthropic-ai/sdk/resources/messages/messages";
 import { untilAborted } from "../../call/abort.ts";
 import type { Model, ModelReply, ModelRequest } from "../port.ts";
 import { Assembly } from "./assembly.ts";
@@ -27,18 +27,15 @@ export function connect(id: string, options: AnthropicOptions): Model {
   const headers = { "content-type": "application/json", ...(betas.length > 0 && { "anthropic-beta": betas.join() }) };
   const prefixes = new Prefixes(head, options);
   const transcripts = new WeakMap<object, Transcript>();
-  let own: Messages | undefined;
+  let own: BaseAnthropic | undefined;
 
   function send(body: string, signal: AbortSignal | undefined): PromiseLike<AsyncIterable<object>> {
     // Clients for other clouds rewrite the body, so they need it as an object.
     if (client)
       return (client.messages as Messages).create({ ...JSON.parse(body), ...head }, { headers, signal }) as never;
-    if (!own) {
-      const made = new BaseAnthropic({ apiKey: apiKey?.trim() || undefined, baseURL, fetch });
-      checkKey(made.apiKey);
-      own = new Messages(made);
-    }
-    return own.create({ ...head, messages: [] }, { body, headers, signal });
+    own ??= new BaseAnthropic({ apiKey: apiKey?.trim() || undefined, baseURL, fetch });
+    checkKey(own.apiKey);
+    return own.post("/v1/messages", { body, headers, signal, stream: true });
   }
 
   async function generate(request: ModelRequest): Promise<ModelReply> {

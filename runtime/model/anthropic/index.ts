@@ -2,7 +2,7 @@ import type { Model } from "../port.ts";
 
 /** The options of `anthropic(id, options)`. */
 export interface AnthropicOptions {
-  /** Default: `ANTHROPIC_API_KEY`, then the SDK's other credentials. */
+  /** Default: `ANTHROPIC_API_KEY`, then `ANTHROPIC_AUTH_TOKEN`. Login profiles and federation need `client`. */
   apiKey?: string | undefined;
   /** Default: `ANTHROPIC_BASE_URL`, then Anthropic's API. */
   baseURL?: string | undefined;

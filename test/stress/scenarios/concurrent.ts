@@ -4,7 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { Agent, defineTool, type ToolContext } from "toolwright";
 import { toolCall } from "../../support/stand-in/turns.ts";
 import { taskOf } from "../plan.ts";
-import { assertNothingLeft, MODEL, report, size, upTo } from "../support.ts";
+import { assertNothingLeft, diskAtRest, MODEL, report, size, upTo } from "../support.ts";
 
 const count = size(1000, 200);
 let executions = 0;
@@ -31,4 +31,10 @@ const hits = runs.flatMap(({ toolCalls }) => toolCalls).filter(({ attempts }) =>
 assert.ok(hits >= count, "the cache was hardly used");
 assert.equal(executions + hits, count * 6);
 report(`${count} runs at once, ${executions} executions and ${hits} cache hits: each result was its own user's`);
+
+await diskAtRest();
+executions = 0;
+for (const deps of upTo(count)) assert.equal(await tools.at(-1)?.call({}, { deps }), `user ${deps}`);
+assert.ok(executions < count, "nothing was cached on disk");
+report(`${count - executions} of the entries that they wrote to disk were read back, each by its own user`);
 await assertNothingLeft();
