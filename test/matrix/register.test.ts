@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { THROW_SITE } from "../routes/all-forms.ts";
-import { Sandbox } from "../routes/sandbox.ts";
+import { setMaximum, THROW_SITE } from "../routes/all-forms.ts";
+import { eventually, Sandbox } from "../routes/sandbox.ts";
 import { expectedReport, ROUTES, register } from "./routes.ts";
 
 describe.for(ROUTES.filter(({ output, version }) => output === "stdout" && version !== "5.9"))(
@@ -25,6 +25,23 @@ describe.for(ROUTES.filter(({ output, version }) => output === "stdout" && versi
         console.log(Wing.North, answer, typeof require.cache, require.main === module);`,
       );
       expect(await project.succeed(register("src/main.ts"), node)).toBe("north 42 object true");
+    });
+
+    test("--watch runs again when a file of types changes, also after a failure", async () => {
+      const project = new Sandbox(version, "all-forms");
+      project.replace("src/types/order.ts", "@maximum", "@maxLength");
+      const watcher = project.start(["--watch", ...register("src/main.ts")], node);
+      await eventually(() => watcher.output).toContain("Failed running");
+      project.replace("src/types/order.ts", "@maxLength", "@maximum");
+      await eventually(() => watcher.output).toContain('"maximum":5');
+      setMaximum(project, 9);
+      await eventually(() => watcher.output).toContain('"maximum":9');
+    });
+
+    test("runs the tests of node --test, and a worker", async () => {
+      const project = new Sandbox(version, "all-forms");
+      project.write("src/tools.test.ts", 'import { Worker } from "node:worker_threads";\nnew Worker("./src/main.ts");');
+      expect(await project.succeed(["--test", ...register("src/tools.test.ts")], node)).toContain("Which wing.");
     });
 
     test("lets an ES module import names from a CommonJS file", async () => {

@@ -45,9 +45,9 @@ test.for([
   expect(await project.succeed([...args, "script.js"], program)).toBe(expected);
 });
 
-test("workerd", async () => {
+test("workerd, with no Node compatibility", async () => {
   const { project, expected } = await builtAgent();
-  const flags = ["--bundle", "--format=esm", "--external:node:*", "--outfile=bundle.js"];
+  const flags = ["--bundle", "--format=esm", "--outfile=bundle.js"];
   await project.succeed(["worker.js", ...flags], own("esbuild/bin/esbuild"));
   const port = await freePort();
   project.write(
@@ -55,7 +55,7 @@ test("workerd", async () => {
     `using Workerd = import "/workerd/workerd.capnp";
     const config :Workerd.Config = (
       services = [
-        (name = "main", worker = (modules = [(name = "main", esModule = embed "bundle.js")], compatibilityDate = "2026-01-01", compatibilityFlags = ["nodejs_compat"])),
+        (name = "main", worker = (modules = [(name = "main", esModule = embed "bundle.js")], compatibilityDate = "2025-01-01")),
         (name = "internet", network = (allow = ["127.0.0.1/32"])),
       ],
       sockets = [(name = "http", address = "127.0.0.1:${port}", http = (), service = "main")],

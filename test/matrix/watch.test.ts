@@ -41,3 +41,25 @@ test.for(CASES)("$name on $version, removeComments $removeComments: each save sh
   for (const maximum of [10, 11, 12]) setMaximum(project, maximum);
   await shows('"maximum":12');
 });
+
+test.for(ROUTES.filter(({ watch, version }) => watch && version === "7"))(
+  "$name follows the upgrade of a package whose types a tool uses",
+  async (route) => {
+    const project = await projectFor(route);
+    const install = (version: string, speeds: string) => {
+      project.write("node_modules/speeds/package.json", { name: "speeds", version, types: "index.d.ts" });
+      project.write("node_modules/speeds/index.d.ts", `export type Speed = ${speeds};`);
+      project.write("yarn.lock", `speeds@^1.0.0:\n  version "${version}"\n`);
+    };
+    install("1.0.0", '"slow" | "fast"');
+    project.replace(
+      "src/types/order.ts",
+      'export type Speed = "slow" | "fast";',
+      'import type { Speed } from "speeds";',
+    );
+    project.start(route.watch as string[]);
+    await eventually(() => written(project, route)).toContain('["slow","fast"]');
+    install("1.1.0", '"slow" | "fast" | "warp"');
+    await eventually(() => written(project, route)).toContain('["slow","fast","warp"]');
+  },
+);

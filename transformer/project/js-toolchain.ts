@@ -28,7 +28,16 @@ function errorsIn(builder: Builder): readonly TS.Diagnostic[] {
   return general.length > 0 ? general : builder.getSemanticDiagnostics();
 }
 
-function loadProgram(ts: typeof TS, { fileNames, options, projectReferences }: TS.ParsedCommandLine): Program {
+/** The record of an earlier build, unless some of its output has been deleted since. */
+function earlierBuild(ts: typeof TS, config: TS.ParsedCommandLine, host: TS.CompilerHost): Builder | undefined {
+  const builder = ts.readBuilderProgram(config.options, host);
+  if (!builder || config.options.noEmit) return builder;
+  const outputs = config.fileNames.flatMap((fileName) => ts.getOutputFileNames(config, fileName, false));
+  return outputs.every((fileName) => ts.sys.fileExists(fileName)) ? builder : undefined;
+}
+
+function loadProgram(ts: typeof TS, config: TS.ParsedCommandLine): Program {
+  const { fileNames, options, projectReferences } = config;
   const files = new Map<string, TS.SourceFile | undefined>();
   const host = Object.assign(ts.createIncrementalCompilerHost(options), {
     jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeErrors,
@@ -48,7 +57,7 @@ function loadProgram(ts: typeof TS, { fileNames, options, projectReferences }: T
       if (builder?.getProgram() === program) return builder;
       compileToolsIn(ts, program, () => results);
       foldIntoVersions(program, results);
-      const before = builder ?? ts.readBuilderProgram(options, host);
+      const before = builder ?? earlierBuild(ts, config, host);
       builder = ts.createEmitAndSemanticDiagnosticsBuilderProgram(program, host, before);
       return builder;
     };

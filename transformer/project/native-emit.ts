@@ -24,15 +24,20 @@ function emitJavaScript(
     if (edits.length === 0) continue;
     edited.set(fileName, applyEdits(program.getSourceFile(fileName)?.text ?? "", fileName, edits));
   }
-  const fileSystem = fs.createFileSystemLayer([...edited].map(([fileName, text]) => [fileName, text.toString()]));
-  const layered = snapshot.update({ fileSystem, ensurePrograms: true });
-  const { outputFiles, diagnostics } = (layered.getProgram(id) as Sync.Program).getJavaScriptEmit(fileNames);
-  layered.dispose();
-  for (const [outputName, { text, sourceFileName = "" }] of outputFiles) {
+  // The first program has been checked, so it emits the other files much sooner than a new one would.
+  const others = fileNames.filter((fileName) => !edited.has(fileName));
+  const outputs = others.length > 0 ? [program.getJavaScriptEmit(others)] : [];
+  if (edited.size > 0) {
+    const fileSystem = fs.createFileSystemLayer([...edited].map(([fileName, text]) => [fileName, text.toString()]));
+    const layered = snapshot.update({ fileSystem, ensurePrograms: true });
+    outputs.push((layered.getProgram(id) as Sync.Program).getJavaScriptEmit([...edited.keys()]));
+    layered.dispose();
+  }
+  for (const [outputName, { text, sourceFileName = "" }] of outputs.flatMap(({ outputFiles }) => [...outputFiles])) {
     const source = edited.get(sourceFileName);
     writeIfChanged(outputName, source ? withTrueMap(outputName, text, source) : text);
   }
-  return diagnostics;
+  return outputs.flatMap(({ diagnostics }) => diagnostics);
 }
 
 /** Writes the project's output. Declarations come from the user's own text. */

@@ -14,6 +14,9 @@ export interface NativeApi extends NativeModules {
   fs: typeof Fs;
 }
 
+/** An output would replace an input, or another output. `tsc` skips such a file, and its API does not. */
+const OUTPUT_CLASHES = [5055, 5056];
+
 /** In the order of `tsc`, which stops at the first stage that finds any. */
 function errorsIn(program: Sync.Program): readonly Sync.Diagnostic[] {
   const syntactic = program.getSyntacticDiagnostics();
@@ -53,9 +56,10 @@ function programIn(modules: NativeApi, api: Sync.API, snapshot: Sync.Snapshot, c
     },
     build(results, hasErrors) {
       const errors = errorsIn(program);
-      const isBarred = options.noEmitOnError && (hasErrors || errors.length > 0);
+      const clashes = program.getProgramDiagnostics().filter(({ code }) => OUTPUT_CLASHES.includes(code));
+      const isBarred = clashes.length > 0 || (options.noEmitOnError && (hasErrors || errors.length > 0));
       const emitted = isBarred ? [] : emitNative(modules.fs, snapshot, project, compiled, results);
-      return nativeReports([...errors, ...emitted]);
+      return nativeReports([...errors, ...clashes, ...emitted]);
     },
     dispose: () => snapshot.dispose(),
   };

@@ -26,6 +26,12 @@ export interface Loaded {
   report(diagnostics: readonly Diagnostic[]): Report[];
 }
 
+/** Installed files are too many to watch, so a change in one of these stands for a change in them. */
+const PACKAGE_FILES = ["package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"];
+
+const packageFiles = (folder: string): string[] =>
+  PACKAGE_FILES.flatMap((name) => filesAbove(folder, name).slice(0, 1));
+
 export class Project {
   readonly configFile: string;
   readonly toolchain: Toolchain;
@@ -92,7 +98,7 @@ export class Project {
 
   #analyse(program: Program, tree: Tree, known: ReadonlyMap<string, string>, readAt: number): Loaded {
     const { compiler, fileNames, ownFiles, textOf } = program;
-    const configFiles = [...program.configFiles, ...filesAbove(dirname(this.configFile), "package.json").slice(0, 1)];
+    const configFiles = [...program.configFiles, ...packageFiles(dirname(this.configFile))];
     const isOurs = (path: string): boolean => !isInstalled(path) && !compiler.isStandardLibrary(path);
     const paths = [...configFiles, ...tree.folders, ...fileNames.filter(isOurs)];
     const stamps = new Map(paths.map((path) => [path, known.get(path) ?? stampOf(path, readAt)]));

@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import { parseTsconfig, type TsConfigJsonResolved } from "get-tsconfig";
 import { findEntry, type PluginEntry } from "./entry-options.ts";
-import { fullPath } from "./files.ts";
+import { fullPath, readText } from "./files.ts";
 import { readTree, type Tree } from "./stamps.ts";
 import type { Config, Toolchain } from "./toolchain.ts";
 
@@ -17,10 +17,18 @@ export interface Settings extends Config {
 export const configFileAt = (path: string): string =>
   path.endsWith(".json") ? fullPath(path) : fullPath(path, "tsconfig.json");
 
+/** get-tsconfig looks in its cache before it reads a file as UTF-8, so this gives it the text that the compiler sees. */
+class DecodedFiles extends Map<string, string> {
+  override get(key: string): string | undefined {
+    const [, fileName] = /^readFileSync:(.*):utf8$/s.exec(key) ?? [];
+    return fileName ? readText(fileName) : super.get(key);
+  }
+}
+
 /** With `extends` applied. A file that cannot be read is the compiler's to report. */
 export function readConfigJson(configFile: string): TsConfigJsonResolved {
   try {
-    return parseTsconfig(configFile, new Map());
+    return parseTsconfig(configFile, new DecodedFiles());
   } catch {
     return {};
   }

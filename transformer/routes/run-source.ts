@@ -1,7 +1,7 @@
 /** Turns one TypeScript file into JavaScript that Node can run, for `toolwright/register`. */
 import { writeSync } from "node:fs";
 import { isBuiltin } from "node:module";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { filesAbove, readText } from "../project/files.ts";
 import { findToolchain } from "../project/find-toolchain.ts";
@@ -19,6 +19,14 @@ const ES2022 = 9;
 /** Only these bear on the JavaScript of a single file that is never written to disk. */
 const EMIT_OPTIONS =
   /^(alwaysStrict|emitDecoratorMetadata|esModuleInterop|experimentalDecorators|jsx.*|strict|strictNullChecks|useDefineForClassFields|verbatimModuleSyntax)$/;
+
+export type Watch = (fileNames: string[]) => void;
+
+/** `node --watch` knows only the files that are loaded, and a schema also reads those that hold only types. */
+export const tellWatcher: Watch = (fileNames) => {
+  if (process.env.WATCH_REPORT_DEPENDENCIES)
+    process.send?.({ "watch:require": fileNames.map((each) => resolve(each)) });
+};
 
 const workspace = new Workspace();
 
@@ -49,9 +57,10 @@ export function resolveSource(specifier: string, importer: string): string | und
 }
 
 /** With its source map inline. Throws a `BuildError` for a faulty tool or a syntax error. */
-export function toJavaScript(fileName: string): string {
+export function toJavaScript(fileName: string, watch: Watch = tellWatcher): string {
   const text = readText(fileName);
-  const { edited, reports = [] } = compileFile(workspace, fileName, text) ?? {};
+  const { edited, reports = [], watchFiles = [] } = compileFile(workspace, fileName, text) ?? {};
+  watch([fileName, ...watchFiles]);
   if (reports.some(isError)) throw new BuildError(reports);
   // The console of the hooks' thread is flushed late, and not at all when the program exits first.
   for (const report of inOrder(reports)) writeSync(2, `${formatLine(report)}\n`);
