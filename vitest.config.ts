@@ -2,7 +2,13 @@ import { defineConfig } from "vitest/config";
 import toolwright from "./transformer/routes/vite.ts";
 
 const limits = { testTimeout: 60_000, hookTimeout: 60_000 };
-const elsewhere = ["**/node_modules/**", "test/redis/**", "test/matrix/**", "test/hosts/**", "test/tools/**"];
+const elsewhere = [
+  "**/node_modules/**",
+  "test/redis/**",
+  "test/matrix/**",
+  "test/hosts/**",
+  "test/{tools,mcp,ai-sdk}/**",
+];
 
 export default defineConfig({
   test: {
@@ -10,7 +16,10 @@ export default defineConfig({
     projects: [
       { test: { name: "plain", include: ["test/**/*.test.ts"], exclude: elsewhere, ...limits } },
       // These tests declare real tools, which the plugin compiles as it would a user's.
-      { plugins: [toolwright()], test: { name: "compiled", include: ["test/tools/*.test.ts"], ...limits } },
+      {
+        plugins: [toolwright()],
+        test: { name: "compiled", include: ["test/{tools,mcp,ai-sdk}/*.test.ts"], ...limits },
+      },
     ],
   },
 });

@@ -63,7 +63,10 @@ export function fromAiSdkModel(model: AiSdkModel, options: AiSdkModelOptions = {
   const { provider, modelId } = model;
   const isClaude = /anthropic|claude/i.test(`${provider} ${modelId}`);
   const isV4 = model.specificationVersion === "v4";
-  const dialect: Dialect = { isV4, key: `ai-sdk:${provider}`, bindsReasoning: isClaude };
+  const isOpenAi = /^(openai|azure)\./.test(provider);
+  const isChat = provider.endsWith(".chat") && !provider.startsWith("google");
+  const resultFiles = !isChat ? "inside" : isOpenAi ? "after" : "nowhere";
+  const dialect: Dialect = { isV4, key: `ai-sdk:${provider}`, bindsReasoning: isClaude, resultFiles };
   const toSchema = !isV4 && !isClaude && provider.startsWith("google") ? forOpenApi : portable;
   const lists = new WeakMap<object, { tools: Wire[]; checksum: string }>();
 
@@ -109,8 +112,7 @@ export function fromAiSdkModel(model: AiSdkModel, options: AiSdkModelOptions = {
     const system = [request.system, request.runSystem, output && askForJson(output)].filter(Boolean).join("\n\n");
     const { prompt, binding } = toPrompt(request.messages, dialect, checksum(list.checksum, system));
     // Beside tools, other providers refuse a schema, or let it keep the model from calling them.
-    const enforced =
-      output && (list.tools.length === 0 || /^(openai|azure)\./.test(provider)) && strictEverywhere(output);
+    const enforced = output && (list.tools.length === 0 || isOpenAi) && strictEverywhere(output);
     const call = {
       ...settings,
       prompt: system.trim() ? [{ role: "system", content: system }, ...prompt] : prompt,

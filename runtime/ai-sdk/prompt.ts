@@ -12,6 +12,8 @@ export interface Dialect {
   key: string;
   /** Claude refuses reasoning from under another prompt, other tools or other messages. OpenAI refuses its absence. */
   bindsReasoning: boolean;
+  /** Where a result's files go. A Chat Completions API would get them inside the result as a wall of base64 text. */
+  resultFiles: "inside" | "after" | "nowhere";
 }
 
 const toFile = ({ mediaType, data }: ResultFile, { isV4 }: Dialect): Wire => ({
@@ -22,6 +24,9 @@ const toFile = ({ mediaType, data }: ResultFile, { isV4 }: Dialect): Wire => ({
 
 function toResultOutput({ isError, text, files }: ToolResultPart, dialect: Dialect): Wire {
   if (isError || !files?.length) return { type: isError ? "error-text" : "text", value: text };
+  if (dialect.resultFiles === "after") return { type: "text", value: `${text}\n[The files follow.]` };
+  if (dialect.resultFiles === "nowhere")
+    return { type: "text", value: `${text}\n[This API takes no files in a result.]` };
   const items = files.map((file) => (dialect.isV4 ? toFile(file, dialect) : toFileItem(file)));
   return { type: "content", value: [{ type: "text", text }, ...items] };
 }
@@ -64,6 +69,9 @@ export function toPrompt(
     const content = parts.flatMap((part: Part) => toPart(part, dialect, binding) ?? []);
     if (content.length === 0) continue;
     prompt.push({ role, content });
+    const files =
+      dialect.resultFiles === "after" ? parts.flatMap((part: Part) => ("files" in part && part.files) || []) : [];
+    if (files.length > 0) prompt.push({ role: "user", content: files.map((file) => toFile(file, dialect)) });
     if (dialect.bindsReasoning) binding = checksum(binding, role + content.map(gistOf).join());
   }
   return { prompt, binding };

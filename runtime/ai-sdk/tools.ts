@@ -1,9 +1,7 @@
 /** Our tools as the AI SDK's. It needs only the SDK's types, so it loads nothing and serves versions 6 and 7 alike. */
 import type { Tool as AiSdkTool, ModelMessage } from "ai";
 import type { Claims } from "../agent/options.ts";
-import { modelDecoder } from "../call/arguments.ts";
 import { encodeOutcome } from "../call/encode.ts";
-import { toJson } from "../call/json.ts";
 import { Lane } from "../call/lane.ts";
 import type { CallSettings, EncodeSettings, Outcome } from "../call/outcome.ts";
 import { prepareCall } from "../call/prepare.ts";
@@ -15,8 +13,9 @@ import { instructionsOf } from "../tools/instructions.ts";
 import { ToolSet } from "../tools/tool-set.ts";
 import type { HookOptions, ToolSource } from "../tools/types.ts";
 import { approvalOf, claimsInMemory } from "./approvals.ts";
+import { inputSchemaOf } from "./input.ts";
 import { toModelOutput, toOutput } from "./output.ts";
-import { portable, strictEverywhere } from "./schemas.ts";
+import { strictEverywhere } from "./schemas.ts";
 
 /** The options of `toAiSdkTools`. */
 export interface AiSdkToolsOptions extends HookOptions, EncodeSettings {
@@ -54,23 +53,6 @@ function obstacleTo(tool: BoundTool, options: AiSdkToolsOptions): string | undef
   }
   if (showResult === true && !options.onShow) return 'its result is for the user alone. Pass "onShow" to receive it.';
   return undefined;
-}
-
-/**
- * A lazy schema, as the SDK would close every open object of a Standard Schema. The SDK sends checked input back to the
- * model, so it stays JSON here, and values are revived in the call.
- */
-function inputSchemaOf(tool: BoundTool): AiSdkTool["inputSchema"] {
-  const validate = (input: unknown): object => {
-    const decoded = modelDecoder(tool[DEFINITION])(input);
-    if (decoded.ok) return { success: true, value: toJson(decoded.value) };
-    return { success: false, error: new ToolError(`The call did not run:\n${decoded.message}`) };
-  };
-  let schema: object | undefined;
-  return () => {
-    schema ??= { jsonSchema: portable(tool.inputSchema), validate };
-    return schema as never;
-  };
 }
 
 function adapt(tool: BoundTool, options: AiSdkToolsOptions, runId: string): AiSdkTool {

@@ -80,6 +80,7 @@ export interface ModelResult {
   shown?: string;
 }
 
+/** How results and errors are put to a model. */
 export interface EncodeSettings {
   /** Longer text is cut, with a mark. 100,000 by default. */
   maxResultChars?: number | undefined;

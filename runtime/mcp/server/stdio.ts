@@ -17,9 +17,12 @@ interface Reserved {
 export function reserveStdout(): Reserved {
   const stdout: NodeJS.WriteStream & { [RESERVED]?: Reserved } = process.stdout;
   if (!stdout[RESERVED]) {
-    const methods = ["write", "on", "once", "off", "removeListener"] as const;
-    const stream = Object.fromEntries(methods.map((name) => [name, stdout[name].bind(stdout)]));
-    stdout[RESERVED] = { stream: stream as unknown as NodeJS.WriteStream, isServing: false };
+    const { write } = stdout;
+    const get = (_: object, key: string | symbol): unknown => {
+      const member = key === "write" ? write : Reflect.get(stdout, key);
+      return typeof member === "function" ? member.bind(stdout) : member;
+    };
+    stdout[RESERVED] = { stream: new Proxy(stdout, { get }), isServing: false };
     stdout.write = (...args: unknown[]): boolean => {
       Reflect.apply(process.stderr.write, process.stderr, args);
       // A stream that is piped here would wait for a "drain" that only stderr gets.
