@@ -10,6 +10,7 @@ const STOPS: Record<string, StopReason> = {
   length: "truncated",
   "content-filter": "refused",
   error: "retry",
+  interrupted: "retry",
 };
 
 function stopOf({ unified, raw }: Wire, hasCalls: boolean): Pick<ModelReply, "stop" | "detail"> {

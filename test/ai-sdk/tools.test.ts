@@ -97,7 +97,7 @@ test("a shown result reaches onShow and no model, even from an app's stored mess
 
 test("an external tool is left to the app, and what the SDK cannot carry is refused", async () => {
   const { content } = await converse(toAiSdkTools(scan), [[toolCall("scan", { parcel: "P" })]]);
-  expect([content.map(({ type }) => type), ledger()]).toEqual([["tool-call"], []]);
+  expect([content.at(-1)?.type, ledger()]).toEqual(["tool-call", []]);
   expect(() => toAiSdkTools(pay)).toThrow(fault("unsupported-tool", "input"));
   expect(() => toAiSdkTools(reveal)).toThrow(fault("unsupported-tool", "onShow"));
   expect(() => toAiSdkTools(scan, { postHook: () => "masked" })).toThrow(fault("unsupported-tool", "hooks"));

@@ -22,7 +22,7 @@ export function reserveStdout(): Reserved {
       const member = key === "write" ? write : Reflect.get(stdout, key);
       return typeof member === "function" ? member.bind(stdout) : member;
     };
-    stdout[RESERVED] = { stream: new Proxy(stdout, { get }), isServing: false };
+    stdout[RESERVED] = { stream: new Proxy<NodeJS.WriteStream>(stdout, { get }), isServing: false };
     stdout.write = (...args: unknown[]): boolean => {
       Reflect.apply(process.stderr.write, process.stderr, args);
       // A stream that is piped here would wait for a "drain" that only stderr gets.
