@@ -11,6 +11,7 @@ import { excerpt, locationOf, spanOf } from "../source/text.ts";
 import { firstError, refusal } from "./compile-tool.ts";
 import type { Context } from "./context.ts";
 import { checkDeps, depsOfAgent } from "./deps.ts";
+import { guardDefinedTool } from "./lost-pause.ts";
 import { ownNameOf } from "./marks.ts";
 import type { Diagnostic } from "./result.ts";
 import { analyzeEntry, entriesOf } from "./tool-lists.ts";
@@ -51,6 +52,9 @@ export function analyzeCall(context: Context, call: Syntax): void {
     case "serveMcp":
     case "toAiSdkTools":
       analyzeList(context, first);
+      return;
+    case "defineTool":
+      if (first) guardDefinedTool(context, first);
       return;
     case "schemaOf":
       analyzeSchemaOf(context, call);

@@ -9,6 +9,8 @@ export interface Context extends Session {
   readonly usedNames: Map<Syntax, Syntax[]>;
   /** The `origin` of the specs of each file. */
   readonly origins: Map<string, string>;
+  /** By declaration file: whether the code beside it has a tool that pauses. */
+  readonly pausingFiles: Map<string, boolean>;
   readonly diagnostics: Diagnostic[];
   readonly edits: Edit[];
   readonly tools: ListedTool[];

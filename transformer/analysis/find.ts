@@ -3,11 +3,14 @@ import type { Compiler } from "../compiler/port.ts";
 import type { SourceFile, Syntax } from "../compiler/syntax.ts";
 import { lastName } from "../source/nodes.ts";
 
-const CALLED = "tool|toolsOf|addTools|schemaOf|serveMcp|toAiSdkTools";
+const CALLED = "tool|toolsOf|addTools|schemaOf|defineTool|serveMcp|toAiSdkTools";
+
+/** Such as `@tools({`. */
+export const NEAR_TAG = /@([Tt]\w{2,4})(?=\(\s*\{)/;
 
 /** A subclass is a candidate too: it can override a tool that pauses. */
 const MENTION = new RegExp(
-  `@[Tt][Oo][Oo][Ll]\\b|\\b(?:${CALLED})(?=\\s*[(<!?]|\\s+as\\b)|\\btools["']?(?=\\s*[:,}])|\\bclass\\b(?=[^{;]{0,300}\\bextends\\b)`,
+  `@[Tt][Oo][Oo][Ll]\\b|${NEAR_TAG.source}|\\b(?:${CALLED})(?=\\s*[(<!?]|\\s+as\\b)|\\btools["']?(?=\\s*[:,}])|\\bclass\\b(?=[^{;]{0,300}\\bextends\\b)`,
 );
 const RENAMED = new RegExp(`\\b(?:${CALLED})\\s+as\\s+([\\w$]+)`, "g");
 

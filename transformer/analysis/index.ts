@@ -96,7 +96,13 @@ export function analyzeFiles(
   fileNames: readonly string[],
   options: ProjectOptions,
 ): Map<string, FileAnalysis> {
-  const shared = { ...createSession(compiler, options), marks: new Map(), usedNames: new Map(), origins: new Map() };
+  const shared = {
+    ...createSession(compiler, options),
+    marks: new Map(),
+    usedNames: new Map(),
+    origins: new Map(),
+    pausingFiles: new Map(),
+  };
   const start = (read: Set<string>): Context => ({
     ...shared,
     compiler: watching(compiler, read),

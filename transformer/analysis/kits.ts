@@ -6,21 +6,21 @@ import { holderOf, memberNamed, unwrap } from "../source/nodes.ts";
 import { hasModifier, spanOf } from "../source/text.ts";
 import { accept, firstError, refusal, storedOptions } from "./compile-tool.ts";
 import type { Context } from "./context.ts";
-import { lostPause, pauseAt } from "./lost-pause.ts";
+import { isToolKitClass, lineageOf } from "./lineage.ts";
+import { lostPause } from "./lost-pause.ts";
 import { markOf } from "./marks.ts";
 import {
   compileMethod,
   isSelected,
-  isToolKitClass,
-  lineageOf,
   type Method,
   markBehind,
   namesIn,
   publicMethods,
   unknownMethods,
 } from "./methods.ts";
+import { statedPause, superOptions } from "./pauses.ts";
 import type { DecoratorUse, Diagnostic } from "./result.ts";
-import { mergeOptions, NO_OPTIONS, optionsInCode, statesPause, type WrittenOptions } from "./written-options.ts";
+import { mergeOptions, NO_OPTIONS, statesPause } from "./written-options.ts";
 
 /** Stands for a method that `exclude` names, so that the runtime knows the name. */
 export const leftOut = (name: string, kit: string): Refusal => ({
@@ -44,15 +44,6 @@ export function hasOwnSpec(
   });
 }
 
-/** The options that a direct subclass of `ToolKit` passes to `super`. */
-function superOptions({ compiler }: Context, node: Syntax): WrittenOptions {
-  const body = listOf(node.members).find((member) => compiler.kind(member) === "Constructor" && member.body)?.body;
-  const call = listOf(body?.statements).find(
-    ({ expression }) => compiler.kind(expression?.expression) === "SuperKeyword",
-  );
-  return optionsInCode(compiler, call?.expression?.arguments?.[0], "kit");
-}
-
 /** The members of a class that override a pausing tool and do not restate its pause. */
 function lostOverrides(context: Context, [node, ...bases]: readonly Syntax[]): Map<string, Diagnostic> {
   const lost = new Map<string, Diagnostic>();
@@ -60,7 +51,7 @@ function lostOverrides(context: Context, [node, ...bases]: readonly Syntax[]): M
     const name = member.name?.text;
     if (name === undefined || hasModifier(member, "static")) continue;
     const base = bases.find((each) => memberNamed(each, name));
-    const option = base && pauseAt(context, memberNamed(base, name) as Syntax);
+    const option = base && statedPause(context, memberNamed(base, name) as Syntax);
     const isRestated = (each: Syntax): boolean => statesPause(markOf(context, each)?.options ?? NO_OPTIONS);
     if (!option || isRestated(member) || isRestated(member.parent)) continue;
     lost.set(name, lostPause(member.name as Syntax, name, "overrides", `${base.name?.text}.${name}`, option));

@@ -1,45 +1,14 @@
 /** Finds tools that would run a pausing tool's code without its pause. */
 import { listOf, type Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
-import { constantValue, isClass, lastName, unwrap } from "../source/nodes.ts";
+import { lastName, unwrap } from "../source/nodes.ts";
 import { locationOf } from "../source/text.ts";
 import { type Compiled, compileTool, type ToolRequest, withFault } from "./compile-tool.ts";
 import type { Context } from "./context.ts";
-import { isToolCall, markOf } from "./marks.ts";
+import { pauseAt, pauseNamed, UNSEEN } from "./pauses.ts";
 import type { Diagnostic } from "./result.ts";
-import { optionsInCode, pauseOption, statesPause, type WrittenOptions } from "./written-options.ts";
-
-const MOST_ALIASES = 16;
-
-/** The option that makes the tool at `declaration` pause. */
-export function pauseAt(context: Context, declaration: Syntax, aliases = 0): string | undefined {
-  const { compiler } = context;
-  const isMember = isClass(compiler, declaration.parent) && !isClass(compiler, declaration);
-  if (!declaration.parameters && !declaration.initializer) return undefined;
-  const constant = constantValue(compiler, declaration);
-  const value = constant && unwrap(compiler, constant);
-  const isWrapped = isToolCall(context, value);
-  const stated = [
-    markOf(context, declaration)?.options,
-    isWrapped ? optionsInCode(compiler, value?.arguments?.[1], "tool") : undefined,
-    isMember && !declaration.name?.text?.startsWith("_") ? markOf(context, declaration.parent)?.options : undefined,
-  ].find((options) => options && statesPause(options));
-  if (stated) return pauseOption(stated);
-  const original = lastName(compiler, isWrapped ? value?.arguments?.[0] : value);
-  return original && aliases < MOST_ALIASES ? pauseNamed(context, original, aliases + 1) : undefined;
-}
-
-function pauseNamed(context: Context, name: Syntax, aliases = 0): string | undefined {
-  const { compiler } = context;
-  const entity = compiler.entityAt(name);
-  const isPlatform = (file: string): boolean =>
-    file.includes("/node_modules/@types/") || compiler.isStandardLibrary(file);
-  if (!entity || compiler.filesOf(entity).some(isPlatform)) return undefined;
-  return compiler
-    .declarationsOf(entity)
-    .map((declaration) => pauseAt(context, declaration, aliases))
-    .find((option) => option);
-}
+import { trace } from "./trace.ts";
+import { optionsInCode, statesPause, type WrittenOptions } from "./written-options.ts";
 
 /** The names that `code` calls, binds or passes to a call. */
 export function namesUsedIn({ compiler, usedNames }: Context, code: Syntax): Syntax[] {
@@ -65,7 +34,28 @@ export function namesUsedIn({ compiler, usedNames }: Context, code: Syntax): Syn
 }
 
 export const lostPause = (at: Syntax, tool: string, relation: string, original: string, option: string): Diagnostic =>
-  diagnose("lostPause", locationOf(at), { tool, relation, original, option });
+  diagnose(option === UNSEEN ? "unseenPause" : "lostPause", locationOf(at), { tool, relation, original, option });
+
+function findWrapped(context: Context, tool: string, names: readonly Syntax[]): Diagnostic | undefined {
+  for (const name of names) {
+    const option = pauseNamed(context, name);
+    if (option) return lostPause(name, tool, "wraps", name.text ?? "", option);
+  }
+  return undefined;
+}
+
+/** `config` is the argument of `defineTool`, whose `run` may be a wrapper too. */
+export function guardDefinedTool(context: Context, config: Syntax): void {
+  const { compiler } = context;
+  const run = listOf(unwrap(compiler, config).properties).find(({ name }) => name?.text === "run");
+  const options = optionsInCode(compiler, config, "tool");
+  if (!run || statesPause(options)) return;
+  const value = run.body ? run : (run.initializer ?? (run.name as Syntax));
+  const named = lastName(compiler, value);
+  const names = [...(named ? [named] : []), ...namesUsedIn(context, trace(compiler, value).end)];
+  const fault = findWrapped(context, String(options.values.name ?? "defineTool"), names);
+  if (fault) context.diagnostics.push(fault);
+}
 
 /** `own` are the options written for this tool itself, as opposed to those of a function that it was made from. */
 function findLostPause(
@@ -81,11 +71,7 @@ function findLostPause(
     if (option) return lostPause(at, tool, "is a copy of", original.name?.text ?? tool, option);
   }
   if (source.ending !== "call" && (source.ending !== "function" || statesPause(request.options))) return undefined;
-  for (const name of namesUsedIn(context, source.end)) {
-    const option = pauseNamed(context, name);
-    if (option) return lostPause(name, tool, "wraps", name.text ?? "", option);
-  }
-  return undefined;
+  return findWrapped(context, tool, namesUsedIn(context, source.end));
 }
 
 /** Compiles a tool, and refuses it if it loses a pause. */

@@ -1,11 +1,13 @@
 /** Reads the `@tool` on a declaration. A near miss is a mark with a fault, so that it never runs as an unmarked tool. */
+import { nearest } from "../../runtime/spec/nearest.ts";
 import { listOf, type Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import { docCommentOf, docOf, within } from "../source/comments.ts";
 import { isOwn } from "../source/known-names.ts";
 import { entityNamedBy, isClass, isFunctionValue, unwrap } from "../source/nodes.ts";
-import { commentsAt, isDocComment } from "../source/text.ts";
+import { type Comment, commentsAt, isDocComment } from "../source/text.ts";
 import type { Context } from "./context.ts";
+import { NEAR_TAG } from "./find.ts";
 import {
   mergeOptions,
   NO_OPTIONS,
@@ -35,7 +37,16 @@ export const isToolCall = (context: Context, node: Syntax | undefined): boolean 
 
 /** `@tool` as a tag would be written, but not in a doc comment that has itself been commented out. */
 const PLAIN_TAG = /^(?!\/\/\s*\/?\*)(?:.*[\s/*])?@tool\s*(?:[({]|\*\/|$)|^\/[/*]+\s*@tool\b/ims;
-const PAUSE_WORD = /(?<!`)\b(requires_?(confirmation|user_?input)|user_?input_?fields|external_?execution)\b/i;
+export const PAUSE_WORD = /(?<!`)\b(requires_?(confirmation|user_?input)|user_?input_?fields|external_?execution)\b/i;
+
+/** A slip in the tag's name would leave a function that is listed directly without its pause. */
+function misspelt(fileName: string, { text, start }: Comment): WrittenOptions | undefined {
+  const found = NEAR_TAG.exec(text);
+  const name = found?.[1] ?? "";
+  if (!found || name === "tool" || !nearest(name, ["tool"]) || !PAUSE_WORD.test(text)) return undefined;
+  const at = { fileName, start: start + found.index, end: start + found.index + found[0].length };
+  return { ...NO_OPTIONS, faults: [diagnose("miscasedTag", at, { name })] };
+}
 
 function readTag(context: Context, node: Syntax): WrittenOptions | undefined {
   const { compiler } = context;
@@ -48,7 +59,7 @@ function readTag(context: Context, node: Syntax): WrittenOptions | undefined {
     (each) => each.start !== comment?.start && PLAIN_TAG.test(each.text) && (!isDocComment(each) || each.start > 0),
   );
   if (stray) return { ...NO_OPTIONS, faults: [diagnose("tagInPlainComment", { fileName, ...stray }, {})] };
-  if (!doc || !tag) return undefined;
+  if (!doc || !tag) return comment && misspelt(fileName, comment);
 
   const at = within(doc, tag);
   if (tag.name !== "tool") return { ...NO_OPTIONS, faults: [diagnose("miscasedTag", at, { name: tag.name })] };

@@ -4,19 +4,11 @@ import type { Entity, Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import { inWrittenOrder } from "../schema/objects.ts";
-import { isOwn, isOwnFile } from "../source/known-names.ts";
-import {
-  basesOf,
-  constantValue,
-  declarationsNamedBy,
-  isCallable,
-  isClass,
-  isObjectType,
-  presentMembers,
-} from "../source/nodes.ts";
+import { isCallable, presentMembers } from "../source/nodes.ts";
 import { hasModifier, locationOf } from "../source/text.ts";
 import { type Compiled, withFault } from "./compile-tool.ts";
 import type { Context } from "./context.ts";
+import { isMadeByUs, isToolKitClass } from "./lineage.ts";
 import { compileGuarded } from "./lost-pause.ts";
 import { firstMark, type Mark, markOf } from "./marks.ts";
 import type { Diagnostic } from "./result.ts";
@@ -29,29 +21,6 @@ export interface Method {
   type: Type;
   declarations: readonly Syntax[];
   declaration: Syntax;
-}
-
-/** Whether a value is what `tool`, `defineTool` or another part of toolwright made, or a `ToolKit`. */
-export function isMadeByUs(context: Context, type: Type): boolean {
-  const { compiler } = context;
-  // What `tool(fn)` returns is an intersection, so a plain function needs no look at its properties.
-  if (!isObjectType(compiler, type) || (compiler.typeKind(type) === "object" && isCallable(compiler, type)))
-    return false;
-  return compiler.propertiesOf(type).some(({ entity }) => isOwn(context, entity));
-}
-
-export const isToolKitClass = (context: Context, node: Syntax): boolean =>
-  node.name?.text === "ToolKit" && isOwnFile(context, node.getSourceFile().fileName);
-
-/** A class and the classes that it extends, nearest first. */
-export function lineageOf({ compiler }: Context, node: Syntax): Syntax[] {
-  const lineage = new Set([node]);
-  for (const each of lineage) {
-    const declarations = declarationsNamedBy(compiler, basesOf(each)[0]?.expression);
-    const base = declarations.map((one) => constantValue(compiler, one) ?? one).find((one) => isClass(compiler, one));
-    if (base) lineage.add(base);
-  }
-  return [...lineage];
 }
 
 function isPublicMethod(context: Context, { name, declaration }: Method): boolean {

@@ -87,6 +87,9 @@ export function compileFunctionSite(context: Context, site: Site): ToolSpec | Re
   const compiled = compileGuarded(context, request, mergeOptions(own?.options ?? NO_OPTIONS, site.options));
   // Code that the build cannot see may carry a spec of its own, so its faults wait for the runtime.
   const isCertain = (fault: Diagnostic): boolean =>
-    isVisible || site.options.faults.includes(fault) || fault.code === TOOL_FAULTS.lostPause.code;
+    isVisible ||
+    site.options.faults.includes(fault) ||
+    fault.code === TOOL_FAULTS.lostPause.code ||
+    fault.code === TOOL_FAULTS.unseenPause.code;
   return accept(context, { ...compiled, faults: compiled.faults.filter(isCertain) });
 }

@@ -3,14 +3,17 @@ import { type KitSpec, type Refusal, SPEC_VERSION } from "../../runtime/spec/spe
 import type { Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
+import { TOOL_FAULTS } from "../diagnostics/tool-faults.ts";
 import { isClass } from "../source/nodes.ts";
 import { excerpt, locationOf } from "../source/text.ts";
 import { accept, firstError, refusal } from "./compile-tool.ts";
 import type { Context } from "./context.ts";
 import { hasOwnSpec, leftOut } from "./kits.ts";
+import { lineageOf } from "./lineage.ts";
 import { markOf } from "./marks.ts";
-import { compileMethod, isSelected, lineageOf, markBehind, namesIn, publicMethods, unknownMethods } from "./methods.ts";
+import { compileMethod, isSelected, markBehind, namesIn, publicMethods, unknownMethods } from "./methods.ts";
 import { refuseSite, type Site } from "./site-function.ts";
+import { signatureHolders } from "./trace.ts";
 
 interface Origin {
   name: string | undefined;
@@ -81,7 +84,10 @@ export function compileObjectSite(
     if (namesIn(options, "exclude")?.includes(method.name)) return [[method.name, leftOut(method.name, kit)]];
     if (!isSelected(options, method.name)) return [];
     const compiled = compileMethod(context, method, kit, options);
-    return [[method.name, accept(context, isCertain ? compiled : { ...compiled, faults: [] })]];
+    // A function from a declaration file may carry a spec of its own.
+    const isCompiled = signatureHolders(context.compiler, method.type)[0]?.getSourceFile().isDeclarationFile;
+    const isOwnCode = !isCompiled || !!compiled.faults.find(({ code }) => code === TOOL_FAULTS.toolInsideObject.code);
+    return [[method.name, accept(context, isCertain && isOwnCode ? compiled : { ...compiled, faults: [] })]];
   });
   return { v: SPEC_VERSION, kit, methods: Object.fromEntries(specs) };
 }

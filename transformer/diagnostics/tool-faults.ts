@@ -8,7 +8,7 @@ export const TOOL_FAULTS = {
     cause: "The options of this @tool do not parse: {why}.",
     fix: "Write one @tool({ option: value }) with literals only. For a function or a variable, use tool(fn, options).",
   },
-  miscasedTag: { code: 990303, cause: '"@{name}" marks nothing.', fix: 'Write "@tool", in lower case.' },
+  miscasedTag: { code: 990303, cause: '"@{name}" marks nothing.', fix: 'Write exactly "@tool", in lower case.' },
   tagInPlainComment: {
     code: 990304,
     cause: "@tool counts only in a doc comment.",
@@ -88,5 +88,10 @@ export const TOOL_FAULTS = {
     code: 990399,
     cause: "toolwright could not read this code: {message}.",
     fix: "Mend the compiler's own errors here. If there are none, please report this as a bug.",
+  },
+  unseenPause: {
+    code: 990319,
+    cause: 'Tool "{tool}" {relation} "{original}", which is from a package with tools that pause, and may be one.',
+    fix: 'Its declaration file does not show that, so state "requiresConfirmation" here: false if no pause is meant.',
   },
 } as const satisfies Record<string, CatalogueEntry>;

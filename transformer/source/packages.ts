@@ -6,6 +6,8 @@ export interface Package {
   name: string;
   /** Empty for files that are in no package. */
   folder: string;
+  /** Whether its manifest names toolwright, so that it may hold compiled tools. */
+  usesToolwright?: boolean;
 }
 
 const NO_PACKAGE: Package = { name: "", folder: "" };
@@ -23,7 +25,9 @@ export function packageFinder(): (fileName: string) => Package {
   const byFolder = new Map<string, Package>();
   const find = (folder: string): Package => {
     const manifest = manifestIn(folder);
-    if (typeof manifest?.name === "string") return { name: manifest.name, folder };
+    if (typeof manifest?.name === "string") {
+      return { name: manifest.name, folder, usesToolwright: JSON.stringify(manifest).includes('"toolwright":') };
+    }
     const parent = posix.dirname(folder);
     const outer = parent === folder ? NO_PACKAGE : inFolder(parent);
     return manifest && !outer.name ? { name: "", folder } : outer;
