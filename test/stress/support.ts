@@ -23,7 +23,7 @@ export async function liveHeap(): Promise<number> {
 }
 
 /** A call does not wait long for its cache, so under load some writes outlast their runs. */
-export async function diskAtRest(): Promise<void> {
+async function diskAtRest(): Promise<void> {
   for (let calm = 0; calm < 5; await delay(20)) {
     calm = process.getActiveResourcesInfo().some((kind) => /^(FSReq|CloseReq)/.test(kind)) ? 0 : calm + 1;
   }

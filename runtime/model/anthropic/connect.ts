@@ -1,7 +1,7 @@
 /** Sends requests through Anthropic's SDK. Only `import()` may reach this module, as it brings the SDK along. */
 import { BaseAnthropic } from "@anthropic-ai/sdk/client";
 import type { Messages } from "@anthropic-ai/sdk/resources/messages/messages";
-import { untilAborted } from "../../call/abort.ts";
+import { sleep } from "../../call/abort.ts";
 import type { Model, ModelReply, ModelRequest } from "../port.ts";
 import { Assembly } from "./assembly.ts";
 import { explain, isTransient } from "./faults.ts";
@@ -11,14 +11,6 @@ import { Prefixes } from "./prefix.ts";
 import { Transcript } from "./transcript.ts";
 
 const RETRY_DELAY_MS = 400;
-
-function sleep(ms: number, signal: AbortSignal | undefined): Promise<unknown> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const elapsed = new Promise((resolve) => {
-    timer = setTimeout(resolve, ms);
-  });
-  return untilAborted(elapsed, signal).finally(() => clearTimeout(timer));
-}
 
 export function connect(id: string, options: AnthropicOptions): Model {
   checkOptions(options);
