@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
@@ -40,7 +40,9 @@ async function startWatching({ project, command, hasSpecs }: Watcher, notice: st
     const edited = `Place an order, take ${++edits}.`;
     await setTimeout(200);
     const saved = performance.now();
-    writeFileSync(source, original.replace("Place an order of kind 0.", edited));
+    // In one step, so that no watcher sees half a file.
+    writeFileSync(join(project, "draft"), original.replace("Place an order of kind 0.", edited));
+    renameSync(join(project, "draft"), source);
     const start = notice ? await until(notice) : saved;
     // Once as the comment, and with toolwright once more in the schema.
     const copies = () => readFileSync(join(project, "dist/orders0.js"), "utf8").split(edited).length - 1;

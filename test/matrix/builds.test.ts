@@ -26,6 +26,6 @@ test.for(ROUTES)("$name on $version: the same bytes, never stale, and fails on a
   expect(await reportBy(project, route)).toContain('["slow","fast","warp"]');
 
   dropDescription(project);
-  expect(await project.fail(route.build, route.node)).toMatch(MISSING_NOTE);
+  expect((await project.fail(route.build, route.node)).match(new RegExp(MISSING_NOTE, "g"))).toHaveLength(1);
   expect(await project.fail(route.build, route.node)).toMatch(MISSING_NOTE);
 });

@@ -1,7 +1,7 @@
 /** Bad set-ups on the routes that `npm test` does not run. */
 import { expect, test } from "vitest";
 import { extra, Sandbox, TSPC } from "../routes/sandbox.ts";
-import { bundlerProject, projectFor, ROUTES } from "./routes.ts";
+import { bundlerProject, expectedReport, projectFor, ROUTES, reportBy } from "./routes.ts";
 
 /** One of each route, on the quickest compiler that it has. */
 const EACH_ROUTE = [...new Map(ROUTES.map((route) => [route.name, route])).values()].filter(
@@ -52,6 +52,15 @@ test("a patched compiler that is asked for one file with no types refuses its to
   project.replace("webpack.cjs", '"esbuild-loader"', loader);
   project.replace("webpack.cjs", '[require("toolwright/webpack")()]', "[]");
   expect(await project.fail(["webpack.cjs"])).toContain("TS990409");
+});
+
+test("ts-loader with transpileOnly is sound behind the plugin", async () => {
+  const project = bundlerProject("6");
+  project.link("ts-loader", extra("ts-loader"));
+  const options =
+    '{ compiler: require.resolve("typescript"), transpileOnly: true, compilerOptions: { module: "esnext" } }';
+  project.replace("webpack.cjs", '"esbuild-loader"', `{ loader: "ts-loader", options: ${options} }`);
+  expect(await reportBy(project, { build: ["webpack.cjs"], output: "dist" })).toBe(await expectedReport());
 });
 
 test("an unknown option of a bundler plugin is refused", async () => {

@@ -40,6 +40,18 @@ test("inherited plugins are kept, strictNullChecks is turned on, and ts-patch is
   expect(JSON.parse(project.read("package.json")).scripts.build).toBe("tspc -b && node copy.js");
 });
 
+test("tspc is replaced on TypeScript 7, and a Rollup plugin that would run first is named", async () => {
+  const project = new Sandbox("7");
+  project.write("tsconfig.json", {});
+  project.write("package.json", { scripts: { build: "tspc" } });
+  await project.succeed([CLI, "init"]);
+  expect(JSON.parse(project.read("package.json")).scripts.build).toBe("toolwright build");
+  const config = 'import typescript from "@rollup/plugin-typescript";\nexport default { plugins: [typescript()] };\n';
+  project.write("rollup.config.mjs", config);
+  expect(await project.succeed([CLI, "init"])).toContain("Use rollup-plugin-esbuild in its place");
+  expect(project.read("rollup.config.mjs")).toBe(config);
+});
+
 test("a tsconfig that does not parse is reported and left alone", async () => {
   const project = new Sandbox("7");
   const broken = '{ "compilerOptions": { "strict": true "lib": [] ';

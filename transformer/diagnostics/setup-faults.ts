@@ -40,7 +40,7 @@ export const SETUP_FAULTS = {
   changedBeforeUs: {
     code: 990408,
     cause: "The bundler's text of this file is not the text on disk, so its tools cannot be compiled.",
-    fix: "Let toolwright run before every other plugin or loader that reads or changes TypeScript.",
+    fix: "Let toolwright run before every other plugin or loader that reads or changes TypeScript. @rollup/plugin-typescript always runs first: use rollup-plugin-esbuild in its place.",
   },
   transpileOnly: {
     code: 990409,

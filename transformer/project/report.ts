@@ -93,7 +93,8 @@ export class BuildError extends Error {
 
   constructor(reports: readonly Report[]) {
     super(inOrder(reports).map(formatLine).join("\n"));
-    this.stack = this.message;
+    // Bundlers print the stack as well, unless it opens in this usual way.
+    this.stack = `${this.name}: ${this.message}`;
     this.#reports = reports;
   }
 

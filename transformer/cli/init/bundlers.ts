@@ -18,6 +18,9 @@ const BUNDLERS = {
 
 const TURBOPACK = '{ rules: { "*.{ts,tsx,mts}": { loaders: ["toolwright/loader"] } } }';
 
+const READS_FROM_DISK =
+  "@rollup/plugin-typescript compiles files before toolwright can. Use rollup-plugin-esbuild in its place.";
+
 function withPlugin(toolchain: Toolchain, fileName: string, text: string, entry: string): string | undefined {
   const parsed = toolchain.parse(fileName, text);
   if (entry === "loader") return addToConfig(parsed, "turbopack", TURBOPACK, false);
@@ -47,6 +50,10 @@ export function setUpBundlers(toolchain: Toolchain, folder: string, packages: st
     for (const fileName of configsOf(name)) {
       changes.edit(fileName, `added toolwright/${entry}`, (text) => {
         if (text.includes(`toolwright/${entry}`)) return text;
+        if (text.includes("@rollup/plugin-typescript")) {
+          changes.advice.push(`${READS_FROM_DISK} ${byHand(entry, shortPath(fileName))}`);
+          return text;
+        }
         const edited = withPlugin(toolchain, fileName, text, entry);
         if (!edited) changes.advice.push(byHand(entry, shortPath(fileName)));
         return edited ?? text;

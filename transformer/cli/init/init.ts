@@ -50,9 +50,9 @@ function createProject(configFile: string, { scripts }: Manifest, changes: Chang
 
 function setUpBuildScript(folder: string, { scripts }: Manifest, changes: Changes): void {
   const { build = "tsc" } = scripts ?? {};
-  if (/\b(toolwright|tspc)\b/.test(build)) return;
   const hasPatch = findToolchain(folder).major < 7 && findInstalled(folder, "ts-patch");
-  const plain = /^tsc(?: (?:-b|--build))?( (?:-p|--project) [\w./-]+)?$/.exec(build);
+  if (/\btoolwright\b/.test(build) || (hasPatch && /\btspc\b/.test(build))) return;
+  const plain = /^tsp?c(?: (?:-b|--build))?( (?:-p|--project) [\w./-]+)?$/.exec(build);
   const next = hasPatch
     ? build.replace(/(?<![\w./-])tsc(?![\w.-])/g, "tspc")
     : plain && `toolwright build${plain[1] ?? ""}`;
