@@ -116,6 +116,19 @@ ${each(
 )}
 export const tools = [${names(ids)}];`,
   },
+  "MCP SDK": {
+    joined: "[]",
+    file: (ids) => `import { z } from "zod";
+${each(
+  ids,
+  (id) => `const placeOrder${id} = {
+  name: "placeOrder${id}",
+  config: { description: "${description(id)}", inputSchema: ${orderSchema(id)} },
+  run: (order) => ({ content: [{ type: "text", text: JSON.stringify${result(id)} }] }),
+};`,
+)}
+export const tools = [${names(ids)}];`,
+  },
   typia: {
     joined: "[]",
     file: (ids) => `import typia from "typia";

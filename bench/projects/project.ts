@@ -16,6 +16,7 @@ const PROGRAMS: Record<Contender, string> = {
   "AI SDK": "ai-sdk",
   toolRunner: "tool-runner",
   typia: "typia",
+  "MCP SDK": "mcp-sdk",
 };
 
 export const TSPC = packageFile("ts-patch", "bin/tspc.js");
