@@ -40,6 +40,11 @@ test("an error in mid-stream that a repeat cannot mend is not retried", async ()
   expect((await failure(agent.do("Go"))).code).toBe("model-failed");
 });
 
+test("a retry-after of a day fails the run instead of holding it", async () => {
+  const { agent } = await setUp([{ status: 429, retryAfter: 86_400 }]);
+  expect(await failure(agent.do("Go"))).toMatchObject({ code: "model-failed", cause: { cause: { status: 429 } } });
+});
+
 /** Moves a fake clock on, a minute at a time, while the sockets stay real. */
 async function hurry<Value>(running: Promise<Value>): Promise<Value> {
   const ticker = setInterval(() => vi.advanceTimersByTime(60_000), 10);

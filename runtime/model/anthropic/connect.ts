@@ -6,6 +6,7 @@ import type { Model, ModelReply, ModelRequest } from "../port.ts";
 import { Assembly } from "./assembly.ts";
 import { explain, isTransient } from "./faults.ts";
 import type { AnthropicOptions } from "./index.ts";
+import { withoutLongWaits } from "./long-waits.ts";
 import { checkKey, checkOptions } from "./options.ts";
 import { Prefixes } from "./prefix.ts";
 import { Transcript } from "./transcript.ts";
@@ -25,7 +26,7 @@ export function connect(id: string, options: AnthropicOptions): Model {
     // Clients for other clouds rewrite the body, so they need it as an object.
     if (client)
       return (client.messages as Messages).create({ ...JSON.parse(body), ...head }, { headers, signal }) as never;
-    own ??= new BaseAnthropic({ apiKey: apiKey?.trim() || undefined, baseURL, fetch });
+    own ??= new BaseAnthropic({ apiKey: apiKey?.trim() || undefined, baseURL, fetch: withoutLongWaits(fetch) });
     checkKey(own.apiKey);
     return own.post("/v1/messages", { body, headers, signal, stream: true });
   }
