@@ -60,6 +60,16 @@ describe.for(["6", "7"] as const)("toolwright build on %s", (version) => {
     expect(await project.fail(["--enable-source-maps", "dist/crash.js"])).toMatch(THROW_SITE);
   });
 
+  test("--watch writes a file of tools again when a constant that it inlines changes", async () => {
+    const project = new Sandbox(version, "all-forms");
+    project.write("src/limit.ts", "export const enum Limit { Most = 41 }");
+    project.write("src/tools.ts", `import { Limit } from "./limit.js";\n${project.read("src/tools.ts")}Limit.Most;`);
+    const watcher = project.start([CLI, "build", "--watch"]);
+    await eventually(() => watcher.output).toContain("Built 4 tools.");
+    project.replace("src/limit.ts", "41", "42");
+    await eventually(() => project.read("dist/tools.js")).toContain("42 /* Limit.Most */");
+  });
+
   test("--watch follows a source and the tsconfig that change together, and a file that comes back", async () => {
     const project = new Sandbox(version, "all-forms");
     const watcher = project.start([CLI, "build", "--watch"]);

@@ -7,8 +7,8 @@ import type { Workspace } from "../project/workspace.ts";
 import { printReports } from "./print.ts";
 import { projectsOf } from "./projects.ts";
 
-/** Long enough for an editor to finish one save, or a formatter to follow it. */
-const SETTLE_MS = 50;
+/** Long enough for an editor to finish one save, and for the file's stamp to be sure. */
+const SETTLE_MS = 25;
 
 const foldersOf = ({ tree, stamps }: Loaded): string[] => {
   const folders = new Set(tree.folders);

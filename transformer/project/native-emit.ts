@@ -6,6 +6,9 @@ import type { Results } from "./analyses.ts";
 import { writeIfChanged } from "./files.ts";
 import { type EditedText, inlineMap, mapToSource, splitInlineMap } from "./source-maps.ts";
 
+/** An analysis lasts only while its file and all that it imports are unchanged, and so does the file's output. */
+const emittedEdits = new WeakSet<object>();
+
 function withTrueMap(outputName: string, text: string, edited: EditedText): string {
   if (outputName.endsWith(".map")) return mapToSource(text, edited);
   const inline = splitInlineMap(text);
@@ -21,11 +24,11 @@ function emitJavaScript(
 ): readonly Sync.Diagnostic[] {
   const edited = new Map<string, EditedText>();
   for (const [fileName, { edits }] of results) {
-    if (edits.length === 0) continue;
+    if (edits.length === 0 || emittedEdits.has(edits)) continue;
     edited.set(fileName, applyEdits(program.getSourceFile(fileName)?.text ?? "", fileName, edits));
   }
   // The first program has been checked, so it emits the other files much sooner than a new one would.
-  const others = fileNames.filter((fileName) => !edited.has(fileName));
+  const others = fileNames.filter((fileName) => !results.get(fileName)?.edits.length);
   const outputs = others.length > 0 ? [program.getJavaScriptEmit(others)] : [];
   if (edited.size > 0) {
     const fileSystem = fs.createFileSystemLayer([...edited].map(([fileName, text]) => [fileName, text.toString()]));
@@ -37,6 +40,7 @@ function emitJavaScript(
     const source = edited.get(sourceFileName);
     writeIfChanged(outputName, source ? withTrueMap(outputName, text, source) : text);
   }
+  for (const { edits } of results.values()) emittedEdits.add(edits);
   return outputs.flatMap(({ diagnostics }) => diagnostics);
 }
 

@@ -94,7 +94,7 @@ export class BuildError extends Error {
   constructor(reports: readonly Report[]) {
     super(inOrder(reports).map(formatLine).join("\n"));
     // Bundlers print the stack as well, unless it opens in this usual way.
-    this.stack = `${this.name}: ${this.message}`;
+    this.stack = `${this.name}: ${this.message}\n`;
     this.#reports = reports;
   }
 
