@@ -142,6 +142,8 @@ function declarations(format: Format): RollupOptions {
     external,
     plugins: [dts({ respectExternal: true }), format === "cjs" && defaultAsModuleExports()],
     output: { dir: "dist", format: "es", ...fileNames },
+    // The command and `register` export nothing.
+    onwarn: (warning, warn) => warning.code === "EMPTY_BUNDLE" || warn(warning),
   };
 }
 

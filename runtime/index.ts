@@ -1,6 +1,14 @@
 export { Agent } from "./agent/agent.ts";
 export type { AsToolOptions } from "./agent/as-tool.ts";
-export type { AgentOptions, Answers, Claims, ResumeOptions, RunOptions } from "./agent/options.ts";
+export type {
+  AgentOptions,
+  Answers,
+  Claims,
+  LastParameter,
+  ModelChoice,
+  ResumeOptions,
+  RunOptions,
+} from "./agent/options.ts";
 export type { FailedRun, PendingCall, Run, RunEvent, Step, ToolCall } from "./agent/run.ts";
 export { RunError } from "./agent/run-error.ts";
 export type { RunState } from "./agent/state.ts";
@@ -21,6 +29,7 @@ export type { CacheStore, Duration, KitOptions, MethodName, ToolOptions } from "
 export { toolsOf } from "./tools/tool-set.ts";
 export type {
   Answer,
+  AnyDeps,
   CallOptions,
   HookCall,
   HookOptions,

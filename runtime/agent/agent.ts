@@ -7,7 +7,7 @@ import { ToolSet } from "../tools/tool-set.ts";
 import type { Tool, ToolSource } from "../tools/types.ts";
 import { type AsToolOptions, agentAsTool } from "./as-tool.ts";
 import { execute } from "./execute.ts";
-import type { AgentOptions, Answers, Last, ModelChoice, ResumeOptions, RunOptions } from "./options.ts";
+import type { AgentOptions, Answers, LastParameter, ModelChoice, ResumeOptions, RunOptions } from "./options.ts";
 import type { Run, RunEvent } from "./run.ts";
 import type { Session } from "./session.ts";
 import { type Base, CALLBACKS, start } from "./start.ts";
@@ -75,7 +75,7 @@ export class Agent<Deps = unknown> {
   /** The answer. A pause that `onPending` does not answer throws a `RunError`. */
   async do<Output = string>(
     task: string | Task<Output>,
-    ...[options]: Last<Deps, RunOptions<Deps>>
+    ...[options]: LastParameter<Deps, RunOptions<Deps>>
   ): Promise<NoInfer<Output>> {
     return (await execute(await this.#start(task, options), true)).output as Output;
   }
@@ -83,7 +83,7 @@ export class Agent<Deps = unknown> {
   /** Like `do`, showing calls, results, streamed text and usage. On a terminal it asks for approvals and input. */
   async printDo<Output = string>(
     task: string | Task<Output>,
-    ...[options]: Last<Deps, RunOptions<Deps>>
+    ...[options]: LastParameter<Deps, RunOptions<Deps>>
   ): Promise<NoInfer<Output>> {
     const [session, { print }] = await Promise.all([this.#start(task, options), import("../terminal/print.ts")]);
     return (await print(session)).output as Output;
@@ -92,7 +92,7 @@ export class Agent<Deps = unknown> {
   /** The whole run, which is done or paused. */
   async run<Output = string>(
     task: string | Task<Output>,
-    ...[options]: Last<Deps, RunOptions<Deps>>
+    ...[options]: LastParameter<Deps, RunOptions<Deps>>
   ): Promise<Run<NoInfer<Output>>> {
     return execute(await this.#start(task, options)) as Promise<Run<Output>>;
   }
@@ -100,7 +100,7 @@ export class Agent<Deps = unknown> {
   /** The run's events, of which the last is `end`. It begins when first read, and leaving the loop aborts it. */
   stream<Output = string>(
     task: string | Task<Output>,
-    ...[options]: Last<Deps, RunOptions<Deps>>
+    ...[options]: LastParameter<Deps, RunOptions<Deps>>
   ): AsyncGenerator<RunEvent<NoInfer<Output>>, void, undefined> {
     return streamOf((signal) => this.#start(task, { ...options, signal }), options?.signal) as never;
   }
@@ -109,7 +109,7 @@ export class Agent<Deps = unknown> {
   async resume<Output = string>(
     state: RunState,
     answers: Answers = {},
-    ...[options]: Last<Deps, ResumeOptions<Deps, Output>>
+    ...[options]: LastParameter<Deps, ResumeOptions<Deps, Output>>
   ): Promise<Run<NoInfer<Output>>> {
     return execute(await this.#resume(state, answers, options)) as Promise<Run<Output>>;
   }
@@ -118,7 +118,7 @@ export class Agent<Deps = unknown> {
   resumeStream<Output = string>(
     state: RunState,
     answers: Answers = {},
-    ...[options]: Last<Deps, ResumeOptions<Deps, Output>>
+    ...[options]: LastParameter<Deps, ResumeOptions<Deps, Output>>
   ): AsyncGenerator<RunEvent<NoInfer<Output>>, void, undefined> {
     return streamOf((signal) => this.#resume(state, answers, { ...options, signal }), options?.signal) as never;
   }

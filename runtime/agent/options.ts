@@ -63,7 +63,7 @@ export type ResumeOptions<Deps = unknown, Output = string> = CommonOptions &
   };
 
 /** The last parameter of a method, which is required when `Deps` is. */
-export type Last<Deps, Options> = undefined extends Deps ? [options?: Options] : [options: Options];
+export type LastParameter<Deps, Options> = undefined extends Deps ? [options?: Options] : [options: Options];
 
 /** Answers by the `id` of a pending call. */
 export type Answers = Readonly<Record<string, Answer>>;

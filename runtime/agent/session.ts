@@ -10,9 +10,9 @@ import type { Toolbox } from "./toolbox.ts";
 import type { TypedOutput } from "./typed-output.ts";
 
 /** Sees a run's events beside the user's callbacks: a stream, or the terminal. */
-export type Watcher = (event: RunEvent<unknown>) => unknown;
+type Watcher = (event: RunEvent<unknown>) => unknown;
 
-export interface Setup {
+interface Setup {
   model: Model;
   agent: AgentOptions;
   options: RunOptions;

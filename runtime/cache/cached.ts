@@ -25,8 +25,9 @@ interface Flight {
 const flights = new Map<string, Flight>();
 
 function shelfFor({ name, options: { cacheDir, cacheStore } }: ToolDefinition): Shelf {
-  const store = cacheDir ? folderStore(cacheDir) : cacheStore;
-  return store ? storedShelf(store, `"${cacheDir ? "cacheDir" : "cacheStore"}" of "${name}"`) : memoryShelf;
+  // A process has only a few threads for files, so under load a healthy folder has a long queue.
+  if (cacheDir) return storedShelf(folderStore(cacheDir), `"cacheDir" of "${name}"`, 20_000);
+  return cacheStore ? storedShelf(cacheStore, `"cacheStore" of "${name}"`, 2000) : memoryShelf;
 }
 
 async function fetchResult(call: Call, key: string, run: Runner): Promise<Fetched> {

@@ -32,14 +32,14 @@ async function fromText(name: string, stored: unknown): Promise<Entry | undefine
   return { storedAt, text: value, blobs };
 }
 
-export const storedShelf = (store: CacheStore, label: string): Shelf => ({
+export const storedShelf = (store: CacheStore, label: string, patienceMs: number): Shelf => ({
   get: (key) =>
-    tolerantly(store, label, async () => {
+    tolerantly({ store, label, patienceMs }, async () => {
       const name = await nameOf(key);
       return fromText(name, await store.get(name));
     }),
   set: (key, entry, ttlMs) =>
-    tolerantly(store, label, async () => {
+    tolerantly({ store, label, patienceMs }, async () => {
       const name = await nameOf(key);
       await store.set(name, await toText(name, entry), Number.isFinite(ttlMs) ? Math.ceil(ttlMs) : undefined);
     }),

@@ -23,7 +23,7 @@ interface Finished {
   attempts: number;
 }
 
-export interface Success extends Finished {
+interface Success extends Finished {
   status: "done";
   result: unknown;
 }
@@ -55,7 +55,7 @@ export interface Pause {
 }
 
 /** A call that has passed its checks. Nothing has run yet. */
-export interface ReadyCall {
+interface ReadyCall {
   status: "ready";
   args: ToolArguments;
   /** Runs hooks, cache, retries and timeout. Never rejects, and settles at once on an abort. */

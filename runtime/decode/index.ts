@@ -4,7 +4,7 @@ import { compileShape } from "./compile.ts";
 import { type Fault, report } from "./report.ts";
 import type { Repair, Walk } from "./walk.ts";
 
-export type { Fault, Repair };
+export type { Repair };
 
 /** `message` has a line `- path: what is wrong` for each of `faults`, and no heading. */
 export type Decoded = { ok: true; value: unknown } | { ok: false; faults: Fault[]; message: string };

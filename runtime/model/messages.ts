@@ -5,7 +5,7 @@ import type { Json } from "../spec/spec.ts";
 export const MESSAGES_VERSION = 1;
 
 /** By provider name: what that provider needs to replay a part, such as a signature. Other providers ignore it. */
-export type Native = Record<string, Record<string, Json>>;
+type Native = Record<string, Record<string, Json>>;
 
 interface TextPart {
   type: "text";
@@ -50,7 +50,7 @@ export interface ToolResultPart {
   files?: ResultFile[];
 }
 
-export type UserPart = TextPart | FilePart;
+type UserPart = TextPart | FilePart;
 export type AssistantPart = TextPart | ThinkingPart | ToolCallPart | NativePart;
 
 /** One message. The results of an assistant's calls are all in the `tool` message that follows it. */

@@ -12,7 +12,7 @@ export interface CacheStore {
 }
 
 /** The options that a tool takes, and that a kit takes as defaults for its tools. */
-export interface SharedOptions<Args = ToolArguments, Deps = AnyDeps> extends HookOptions<Args, Deps> {
+interface SharedOptions<Args = ToolArguments, Deps = AnyDeps> extends HookOptions<Args, Deps> {
   /** The style of the doc comment. The default, `"auto"`, reads all four. */
   docstringFormat?: DocFormat | undefined;
   /** Fails the build when a property that the model sees has no description. */

@@ -1,7 +1,7 @@
 /** Syntax trees as both compiler APIs have them: the same fields, under kind numbers that differ. */
 
 // biome-ignore format: a word list reads better in rows
-export const SYNTAX_KINDS = [
+const SYNTAX_KINDS = [
   "AnyKeyword", "ArrayLiteralExpression", "ArrayType", "ArrowFunction", "AsExpression", "BigIntKeyword",
   "BigIntLiteral", "BinaryExpression", "BindingElement", "BooleanKeyword", "CallExpression", "ClassDeclaration",
   "ClassExpression", "ConditionalExpression", "ConditionalType", "Constructor", "Decorator", "ElementAccessExpression",

@@ -14,7 +14,7 @@ export interface DocTag extends DocSpan {
 }
 
 /** One documented name. An entry with several names gives one each. The span covers the name. */
-export interface DocParameter extends DocSpan {
+interface DocParameter extends DocSpan {
   /** Without `*`, `...`, brackets or a default. Can be a path, such as `opts.city` or `items[].sku`. */
   name: string;
   text: string;

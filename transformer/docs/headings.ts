@@ -4,7 +4,7 @@ import { closerOf, matchAt } from "./brackets.ts";
 import { type DocName, namesAt } from "./names.ts";
 import type { Piece } from "./pieces.ts";
 
-export type Topic = "description" | "parameters" | "returns" | "yields" | "example" | "unused";
+type Topic = "description" | "parameters" | "returns" | "yields" | "example" | "unused";
 
 export interface Heading {
   style: Exclude<DocFormat, "auto">;
@@ -31,7 +31,7 @@ export function after(piece: Piece, column: number): Piece | undefined {
   return text ? { ...piece, text, start: piece.start + piece.text.length - text.length, inline: true } : undefined;
 }
 
-export const isUnderline = (piece: Piece | undefined): boolean => /^(-{3,}|={3,})$/.test(piece?.text ?? "");
+const isUnderline = (piece: Piece | undefined): boolean => /^(-{3,}|={3,})$/.test(piece?.text ?? "");
 
 /** `Args:`, also as people who write Markdown have it: `**Args:**` or `## Arguments`. */
 export function googleHeading(piece: Piece): Heading | undefined {

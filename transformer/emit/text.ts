@@ -30,9 +30,13 @@ function wrap(output: MagicString, { start, end }: Span, before: string, after: 
   output.prependRight(start, before).appendLeft(end, after);
 }
 
-function editClass(output: MagicString, { bodyStart, json, decorators }: Extract<Edit, { kind: "class" }>): void {
+function editClass(output: MagicString, edit: Extract<Edit, { kind: "class" }>, isTyped: boolean): void {
+  const { bodyStart, json, decorators } = edit;
   const given = decorators.flatMap(({ method, argument }) => (argument ? [{ method, ...argument }] : []));
   output.appendLeft(bodyStart, ` static { ${DEFINE}this.prototype${withSpec("kit", json)};`);
+  // A loader may check this text, and would find the decorator's import unused.
+  const name = decorators[0] && /^@([\w$.]+)/.exec(output.original.slice(decorators[0].start, decorators[0].end))?.[1];
+  if (name && isTyped) output.appendLeft(bodyStart, ` 0 as unknown as typeof ${name};`);
   if (given.length > 0) output.appendLeft(bodyStart, ` ${DEFINE}this.prototype, ${symbol("decorators")}, { value: {`);
   for (const { start, end, argument } of decorators) {
     output.remove(start, argument?.start ?? end);
@@ -45,7 +49,7 @@ function editClass(output: MagicString, { bodyStart, json, decorators }: Extract
   if (given.length === 0) output.appendLeft(bodyStart, " }");
 }
 
-/** The result keeps every declared and inferred type, so declaration files can be made from it. */
+/** The result keeps every declared and inferred type. */
 export function applyEdits(text: string, fileName: string, edits: readonly Edit[]): MagicString {
   const output = new MagicString(text);
   const isTyped = /\.[cm]?tsx?$/.test(fileName);
@@ -62,7 +66,7 @@ export function applyEdits(text: string, fileName: string, edits: readonly Edit[
         output.appendLeft(edit.end, `;${DEFINE}${edit.name}${withSpec("tool", json)};`);
         break;
       case "class":
-        editClass(output, edit);
+        editClass(output, edit, isTyped);
         break;
       case "define":
         wrap(output, edit, DEFINE, withSpec(edit.key, json));

@@ -134,7 +134,7 @@ export function hasRoom(draft: Draft): boolean {
 }
 
 /** Whether a value is of the draft's type, and among its values where it lists them. */
-export function isValueOf(draft: Draft, value: Json): boolean {
+function isValueOf(draft: Draft, value: Json): boolean {
   if (draft.anyOf) return draft.anyOf.some((branch) => isValueOf(branch, value));
   const values = draft.const === undefined ? draft.enum : [draft.const];
   if (values) return values.includes(value);

@@ -3,30 +3,18 @@ import { listOf, type Syntax } from "../compiler/syntax.ts";
 import { basesOf } from "../source/nodes.ts";
 import { hasModifier } from "../source/text.ts";
 import { type Atom, type Choice, type Hint, intersect, NO_SCOPE, type Scope } from "./hints.ts";
-import { bind, follow, type Unfolding, unfold } from "./unfold.ts";
-
-/** Read on demand, as it may refer back to its holder. */
-interface Member {
-  node: Syntax;
-  hint(): Hint;
-}
-
-export interface Inside {
-  /** In the order written, a base's members first. */
-  members: Map<string, Member>;
-  index?: { key: Member; value: Member };
-}
+import { bind, follow, type Inside, type Member, type Unfolding } from "./unfolding.ts";
 
 function addMembers(unfolding: Unfolding, inside: Inside, holder: Syntax, scope: Scope): void {
   const { compiler } = unfolding.session;
   const member = (node: Syntax): Member => ({
     node,
-    hint: () => unfold(unfolding, node.type ?? node.initializer, scope),
+    hint: () => unfolding.unfold(node.type ?? node.initializer, scope),
   });
   for (const node of listOf(holder.members ?? holder.properties)) {
     const kind = compiler.kind(node);
     if (kind === "IndexSignature") inside.index = { key: member(node.parameters?.[0] ?? node), value: member(node) };
-    if (kind === "SpreadAssignment") addAll(unfolding, inside, unfold(unfolding, node.expression));
+    if (kind === "SpreadAssignment") addAll(unfolding, inside, unfolding.unfold(node.expression));
     const fields = kind === "Constructor" ? listOf(node.parameters).filter((each) => each.modifiers?.length) : [node];
     for (const field of fields) {
       const name = field.name?.text;
@@ -45,10 +33,10 @@ function addAll(unfolding: Unfolding, inside: Inside, hint: Hint): void {
 
 function addMapped(unfolding: Unfolding, inside: Inside, node: Syntax, scope: Scope): void {
   const parameter = node.typeParameter as Syntax;
-  for (const key of unfold(unfolding, parameter.constraint, scope)) {
+  for (const key of unfolding.unfold(parameter.constraint, scope)) {
     const keyed = (): Scope => new Map(scope).set(parameter, [key]);
-    const value: Member = { node, hint: () => unfold(unfolding, node.type, keyed()) };
-    for (const { atoms } of node.nameType ? unfold(unfolding, node.nameType, keyed()) : [key]) {
+    const value: Member = { node, hint: () => unfolding.unfold(node.type, keyed()) };
+    for (const { atoms } of node.nameType ? unfolding.unfold(node.nameType, keyed()) : [key]) {
       const name = atoms.find((atom) => atom.value !== undefined)?.value;
       if (name !== undefined) inside.members.set(String(name), value);
       else inside.index = { key: { node, hint: () => [key] }, value };
@@ -67,7 +55,7 @@ function insideAtom(unfolding: Unfolding, { node, scope = NO_SCOPE, entity, args
   for (const declaration of entity ? compiler.declarationsOf(entity) : []) {
     add(declaration, () => {
       const bound = bind(unfolding, declaration, args);
-      for (const base of basesOf(declaration)) addAll(unfolding, inside, unfold(unfolding, base, bound));
+      for (const base of basesOf(declaration)) addAll(unfolding, inside, unfolding.unfold(base, bound));
       addMembers(unfolding, inside, declaration, bound);
     });
   }
@@ -102,10 +90,10 @@ export function itemsOf(unfolding: Unfolding, { atoms }: Choice): Hint[] {
   const list = atoms.find(({ key }) => key === "Array" || key === "tuple" || key === "Set" || key === "Map");
   if (!list?.node) return list?.args ?? [];
   const { node, scope } = list;
-  if (node.elementType) return [unfold(unfolding, node.elementType, scope)];
+  if (node.elementType) return [unfolding.unfold(node.elementType, scope)];
   return listOf(node.elements).flatMap((element) => {
     const kind = compiler.kind(element);
-    const hint = unfold(unfolding, kind === "SpreadElement" ? element.expression : element, scope);
+    const hint = unfolding.unfold(kind === "SpreadElement" ? element.expression : element, scope);
     const isSpread = kind === "RestType" || kind === "SpreadElement" || element.dotDotDotToken;
     return isSpread && hint[0] ? itemsOf(unfolding, hint[0]) : [hint];
   });

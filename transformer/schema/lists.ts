@@ -4,7 +4,6 @@ import { platformName } from "../source/known-names.ts";
 import { type Draft, isAnything } from "./draft.ts";
 import type { Choice, Hint } from "./hints.ts";
 import { itemsOf } from "./inside.ts";
-import { readType } from "./read-type.ts";
 import { below, type Place, type Reading, refuse } from "./reading.ts";
 
 const unlessAnything = (draft: Draft): Draft | undefined => (isAnything(draft) ? undefined : draft);
@@ -26,7 +25,7 @@ export function readPlatformType(reading: Reading, type: Type, choice: Choice | 
   const { compiler } = reading.session;
   const hints = choice ? itemsOf(reading, choice) : [];
   const argument = (index: number, step: string): Draft =>
-    readType(reading, compiler.typeArgumentsOf(type)[index] as Type, hints[index] ?? [], below(place, step));
+    reading.readType(compiler.typeArgumentsOf(type)[index] as Type, hints[index] ?? [], below(place, step));
   const name = platformName(reading.session, type);
   switch (name) {
     case "Array": {
@@ -58,7 +57,7 @@ export function readTuple(reading: Reading, type: Type, choice: Choice | undefin
     return refuse(reading, "unsupportedType", place, { what: "a tuple with elements after its rest" });
   }
   const drafts = elements.map((element, index) => {
-    const draft = readType(reading, element.type, hints[index] ?? [], below(place, `[${index}]`));
+    const draft = reading.readType(element.type, hints[index] ?? [], below(place, `[${index}]`));
     const label = element.label?.name?.text;
     return label && !draft.description ? { ...draft, description: label } : draft;
   });

@@ -5,7 +5,7 @@ import { platformName } from "../source/known-names.ts";
 import { membersOf, partsOf, presentMembers } from "../source/nodes.ts";
 import { type Atom, type Choice, type Hint, literalKey } from "./hints.ts";
 import { insideOf, itemsOf } from "./inside.ts";
-import type { Unfolding } from "./unfold.ts";
+import type { Unfolding } from "./unfolding.ts";
 
 export interface Match {
   type: Type;

@@ -8,13 +8,12 @@ import { allowsUndefined, compare, isCallable, membersOf, partsOf, presentMember
 import { hasModifier } from "../source/text.ts";
 import { type Draft, FIELD, objectDraft } from "./draft.ts";
 import type { Choice, Hint } from "./hints.ts";
-import { type Inside, insideOf } from "./inside.ts";
+import { insideOf } from "./inside.ts";
 import { recordDraft } from "./lists.ts";
 import { NUMBER } from "./patterns.ts";
-import { readType } from "./read-type.ts";
 import { below, type Place, type Reading, refuse } from "./reading.ts";
 import { applyDoc } from "./tags.ts";
-import { unfold } from "./unfold.ts";
+import type { Inside } from "./unfolding.ts";
 import { unionOf } from "./unions.ts";
 
 /** An object that only marks the type that it is intersected with. */
@@ -73,8 +72,8 @@ function readField(reading: Reading, field: Field, written: Hint | undefined, ho
   const place = below(holder, `.${field.entity.name}`, declaration);
   const isUntyped =
     /^(Parameter|Property(Signature|Declaration))$/.test(compiler.kind(declaration)) && !declaration?.type;
-  const hint = written?.length ? written : unfold(reading, declaration?.type);
-  const draft = readType(reading, field.type, hint, isUntyped ? { ...place, inferred: true } : place);
+  const hint = written?.length ? written : reading.unfold(declaration?.type);
+  const draft = reading.readType(field.type, hint, isUntyped ? { ...place, inferred: true } : place);
   draft[FIELD] = { at: place.at, described: false };
   const kinds = (type: Type): string =>
     [...new Set(presentMembers(compiler, type).map(compiler.typeKind))].sort().join();
@@ -104,14 +103,14 @@ function withIndexes(reading: Reading, draft: Draft, type: Type, inside: Inside 
   const inner = below(place, "[]");
   const names = Object.keys(draft.properties ?? {});
   const keyDrafts = indexes.map(({ key }): Draft => {
-    const keys = readType(reading, key, inside?.index?.key.hint() ?? [], inner);
+    const keys = reading.readType(key, inside?.index?.key.hint() ?? [], inner);
     if (keys.type === "string") return keys;
     return { type: "string", pattern: keys.type === "integer" ? "^-?\\d+$" : `^${NUMBER}$` };
   });
   keyDrafts.sort((a, b) => compare(a.pattern ?? "", b.pattern ?? ""));
   const anyKey = keyDrafts.find((keys) => Object.keys(keys).length === 1);
   const keys = anyKey ?? unionOf([...names.map((name): Draft => ({ type: "string", const: name })), ...keyDrafts]);
-  const record = recordDraft(keys, readType(reading, first.value, inside?.index?.value.hint() ?? [], inner));
+  const record = recordDraft(keys, reading.readType(first.value, inside?.index?.value.hint() ?? [], inner));
   return names.length > 0 ? { ...draft, ...record } : record;
 }
 

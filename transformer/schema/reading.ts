@@ -4,11 +4,10 @@ import type { Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { diagnose, type FaultName, type FaultValues } from "../diagnostics/catalogue.ts";
 import { isInstalled } from "../source/packages.ts";
-import type { Session } from "../source/session.ts";
 import { locationOf } from "../source/text.ts";
 import type { Draft } from "./draft.ts";
-import { MOST_LEVELS, TooBig } from "./hints.ts";
-import type { Unfolding } from "./unfold.ts";
+import { type Hint, MOST_LEVELS, TooBig } from "./hints.ts";
+import type { Unfolding } from "./unfolding.ts";
 
 /** A place in a tool's input. */
 export interface Place {
@@ -37,23 +36,8 @@ export interface Reading extends Unfolding {
   readonly openTypes: OpenType[];
   readonly typeIds: Map<Type, number>;
   schemas: number;
-}
-
-export function startReading(session: Session, tool: string, faults: Diagnostic[]): Reading {
-  return {
-    session,
-    tool,
-    faults,
-    onMissing: (name) => faults.push(diagnose("unresolvedName", locationOf(name), { tool, name: name.text ?? "" })),
-    insides: new WeakMap(),
-    open: new Set(),
-    steps: 0,
-    definitions: new Map(),
-    defined: new Map(),
-    openTypes: [],
-    typeIds: new Map(),
-    schemas: 0,
-  };
+  /** The way back in, for the types that a type holds. */
+  readType(type: Type, hint: Hint, place: Place): Draft;
 }
 
 export function below(place: Place, step: string, declaration?: Syntax): Place {

@@ -4,20 +4,10 @@ import { listOf, type Syntax, type SyntaxKind } from "../compiler/syntax.ts";
 import { primitiveAt } from "../source/literals.ts";
 import { declarationsNamedBy, lastName, unwrap } from "../source/nodes.ts";
 import { isInstalled } from "../source/packages.ts";
-import type { Session } from "../source/session.ts";
 import { firstWord } from "../source/text.ts";
 import { type Hint, hintOf, intersect, literalHint, MOST_SCHEMAS, NO_SCOPE, type Scope, TooBig } from "./hints.ts";
-import { type Inside, insideOf, itemsOf } from "./inside.ts";
-
-export interface Unfolding {
-  readonly session: Session;
-  /** Called with a name that refers to nothing. The checker can turn one into `{}` without a word. */
-  readonly onMissing: (name: Syntax) => void;
-  readonly insides: WeakMap<object, Inside>;
-  /** The aliases being followed, so that a recursive one ends. */
-  readonly open: Set<Syntax>;
-  steps: number;
-}
+import { insideOf, itemsOf } from "./inside.ts";
+import { bind, follow, type Unfolding } from "./unfolding.ts";
 
 const MOST_STEPS = 50 * MOST_SCHEMAS;
 
@@ -35,23 +25,6 @@ const KEYS: Partial<Record<SyntaxKind, string>> = {
 };
 
 const CONTAINER = /^(?:Readonly)?(Array|Set|Map)$/;
-
-export function bind(unfolding: Unfolding, declaration: Syntax, args: readonly Hint[]): Scope {
-  const scope = new Map<Syntax, Hint>();
-  for (const [index, parameter] of listOf(declaration.typeParameters).entries()) {
-    scope.set(parameter, args[index] ?? unfold(unfolding, parameter.default ?? parameter.defaultType, scope));
-  }
-  return scope;
-}
-
-/** Follows `declaration` unless that is already under way. */
-export function follow<T>({ open }: Unfolding, declaration: Syntax, read: () => readonly T[]): readonly T[] {
-  if (open.has(declaration)) return [];
-  open.add(declaration);
-  const result = read();
-  open.delete(declaration);
-  return result;
-}
 
 const through = (alias: Syntax, hint: Hint): Hint =>
   hint.map(({ atoms, aliases }) => ({ atoms, aliases: [alias, ...aliases] }));

@@ -28,7 +28,7 @@ export function commentsAt(text: string, offset: number): Comment[] {
 
 export const isDocComment = ({ text }: Comment): boolean => text.startsWith("/**") && text !== "/**/";
 
-export function startOf(node: Syntax): number {
+function startOf(node: Syntax): number {
   const { text } = node.getSourceFile();
   matchAt(SPACE, text, commentsAt(text, node.pos).at(-1)?.end ?? node.pos);
   return SPACE.lastIndex;

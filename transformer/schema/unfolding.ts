@@ -1,0 +1,45 @@
+/** The state of following one tool's written types. */
+import { listOf, type Syntax } from "../compiler/syntax.ts";
+import type { Session } from "../source/session.ts";
+import type { Hint, Scope } from "./hints.ts";
+
+/** Read on demand, as it may refer back to its holder. */
+export interface Member {
+  node: Syntax;
+  hint(): Hint;
+}
+
+export interface Inside {
+  /** In the order written, a base's members first. */
+  members: Map<string, Member>;
+  index?: { key: Member; value: Member };
+}
+
+export interface Unfolding {
+  readonly session: Session;
+  /** Called with a name that refers to nothing. The checker can turn one into `{}` without a word. */
+  readonly onMissing: (name: Syntax) => void;
+  readonly insides: WeakMap<object, Inside>;
+  /** The aliases being followed, so that a recursive one ends. */
+  readonly open: Set<Syntax>;
+  steps: number;
+  /** The way back in, for what a written type holds. */
+  unfold(node: Syntax | undefined, scope?: Scope): Hint;
+}
+
+export function bind(unfolding: Unfolding, declaration: Syntax, args: readonly Hint[]): Scope {
+  const scope = new Map<Syntax, Hint>();
+  for (const [index, parameter] of listOf(declaration.typeParameters).entries()) {
+    scope.set(parameter, args[index] ?? unfolding.unfold(parameter.default ?? parameter.defaultType, scope));
+  }
+  return scope;
+}
+
+/** Follows `declaration` unless that is already under way. */
+export function follow<T>({ open }: Unfolding, declaration: Syntax, read: () => readonly T[]): readonly T[] {
+  if (open.has(declaration)) return [];
+  open.add(declaration);
+  const result = read();
+  open.delete(declaration);
+  return result;
+}
