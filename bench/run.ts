@@ -6,7 +6,17 @@ import { formatTable, isMissed } from "./measuring/report.ts";
 import type { Section } from "./measuring/section.ts";
 import { openWorkspace, versionOf } from "./projects/workspace.ts";
 
-const PEERS = ["ai", "@ai-sdk/anthropic", "@anthropic-ai/sdk", "zod", "typia", "typescript", "typescript-7", "vite", "@modelcontextprotocol/server"];
+const PEERS = [
+  "ai",
+  "@ai-sdk/anthropic",
+  "@anthropic-ai/sdk",
+  "zod",
+  "typia",
+  "typescript",
+  "typescript-7",
+  "vite",
+  "@modelcontextprotocol/server",
+];
 
 const { values, positionals } = parseArgs({ options: { quick: { type: "boolean" } }, allowPositionals: true });
 const available = readdirSync(new URL("sections", import.meta.url)).map((file) => file.replace(/\.ts$/, ""));

@@ -40,10 +40,12 @@ function verdict(row: Row): string[] {
 
 export function formatTable(rows: Row[]): string {
   const columns = [...new Set(rows.flatMap((row) => Object.keys(row.values)))];
+  const body = rows.map((row) => [row.measure, ...columns.map((name) => figure(row.values[name])), ...verdict(row)]);
   const lines = [
     ["Measure", ...columns, "Ratio", "Target", "Result"],
     ["---", ...columns.map(() => "---:"), "---", "---", "---"],
-    ...rows.map((row) => [row.measure, ...columns.map((column) => figure(row.values[column])), ...verdict(row)]),
+    ...body,
   ];
-  return lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+  const isUsed = (_: string, column: number): boolean => body.some((cells) => cells[column]);
+  return lines.map((cells) => `| ${cells.filter(isUsed).join(" | ")} |`).join("\n");
 }
