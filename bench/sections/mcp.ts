@@ -7,7 +7,6 @@ import { ORDER, orderTools } from "../projects/order-tools.ts";
 import { compileProgram } from "../projects/project.ts";
 
 const CONTENDERS = ["toolwright", "MCP SDK"] as const;
-const IN_FLIGHT = 16;
 const SAMPLE_MS = 400;
 const WARM_UP_SAMPLES = 4;
 
@@ -32,7 +31,7 @@ async function startRow(servers: Servers, count: number, atMost: number, rounds:
   return { measure, values, comparison: against(values, ["MCP SDK"], atMost) };
 }
 
-async function secondsACall(server: Peer): Promise<number> {
+async function secondsACall(server: Peer, inFlight: number): Promise<number> {
   const start = performance.now();
   let calls = 0;
   const caller = async (): Promise<void> => {
@@ -41,19 +40,19 @@ async function secondsACall(server: Peer): Promise<number> {
       assert.equal(content?.[0]?.text, '{"placedFor":"Ada"}');
     }
   };
-  await Promise.all(Array.from({ length: IN_FLIGHT }, caller));
+  await Promise.all(Array.from({ length: inFlight }, caller));
   return (performance.now() - start) / 1000 / calls;
 }
 
-async function callsRow(servers: Servers, transport: "stdio" | "HTTP", rounds: number): Promise<Row> {
+async function callsRow(servers: Servers, transport: "stdio" | "HTTP", inFlight: number, rounds: number): Promise<Row> {
   const connect = transport === "stdio" ? overStdio : overHttp;
   const running = { toolwright: await connect(servers.toolwright), "MCP SDK": await connect(servers["MCP SDK"]) };
   try {
-    const jobs = mapValues(running, (server) => () => secondsACall(server));
+    const jobs = mapValues(running, (server) => () => secondsACall(server, inFlight));
     await medians(jobs, WARM_UP_SAMPLES);
     const seconds = await medians(jobs, rounds);
     return {
-      measure: `Calls a second over ${transport}, 1 tool (the ratio is of time a call)`,
+      measure: `Calls a second over ${transport}, ${inFlight} at a time (the ratio is of time a call)`,
       values: mapValues(seconds, (each) => 1 / each),
       comparison: against(seconds, ["MCP SDK"], 1),
     };
@@ -70,8 +69,9 @@ export default {
     return [
       await startRow(one, 1, 1, rounds * 2),
       await startRow(serversWith(1000), 1000, 0.5, rounds),
-      await callsRow(one, "stdio", rounds),
-      await callsRow(one, "HTTP", rounds),
+      await callsRow(one, "stdio", 1, rounds),
+      await callsRow(one, "stdio", 16, rounds),
+      await callsRow(one, "HTTP", 16, rounds),
     ];
   },
 } satisfies Section;

@@ -1,5 +1,5 @@
 /** A model of the AI SDK as one of ours. It speaks to the provider package itself, so `ai` is never loaded. */
-import { untilAborted } from "../call/abort.ts";
+import { sleep } from "../call/abort.ts";
 import { checkNames } from "../check-names.ts";
 import { ToolwrightError } from "../errors.ts";
 import { checksum, type Wire } from "../model/anthropic/wire.ts";
@@ -48,11 +48,7 @@ function checkModel(model: AiSdkModel): void {
 async function waitToRetry(error: Wire, retry: number, signal: AbortSignal | undefined): Promise<void> {
   const asked = Number.parseFloat(error.responseHeaders?.["retry-after"]) * 1000;
   const delay = asked >= 0 ? asked : (FIRST_DELAY_MS * 2 ** retry * (1 + Math.random())) / 2;
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const elapsed = new Promise((resolve) => {
-    timer = setTimeout(resolve, Math.min(delay, LONGEST_DELAY_MS));
-  });
-  await untilAborted(elapsed, signal).finally(() => clearTimeout(timer));
+  await sleep(Math.min(delay, LONGEST_DELAY_MS), signal);
 }
 
 /** Runs an Agent on any provider of the Vercel AI SDK: `new Agent(fromAiSdkModel(openai("gpt-5")))`. */

@@ -5,7 +5,7 @@ import { invoke } from "../tools/definition.ts";
 import { onAbort, untilAborted } from "./abort.ts";
 import { type Call, contextOf } from "./call.ts";
 import { copyOf } from "./copy.ts";
-import { drain, isGenerator } from "./generator.ts";
+import { drain, isGenerator, type Source } from "./generator.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
 
@@ -18,9 +18,19 @@ export async function attempt({ definition, args, settings, onAttempt }: Call): 
   const seconds = toSeconds(definition.options.timeout ?? DEFAULT_TIMEOUT_SECONDS);
   const deadline = performance.now() + seconds * 1000;
   const controller = new AbortController();
+  const isLive = (result: unknown): result is Source => result !== definition.owner && isGenerator(result);
+  onAttempt();
+  // Its own copy, so that a tool which edits its arguments changes neither a retry nor the record of the call.
+  const started = invoke(
+    definition,
+    copyOf(args),
+    contextOf(settings, () => controller.signal),
+  );
+  // A tool that has already finished needs no timer and no listener, which would cost more than most such tools.
+  if (!Object(started).then && !isLive(started)) return started;
+
   const stopListening = onAbort(settings.signal, () => controller.abort(settings.signal?.reason));
   let timer: ReturnType<typeof setTimeout> | undefined;
-
   const outcome = new Promise((resolve, reject) => {
     const timeOut = (): void => {
       const error = new ToolwrightError("timeout", `"${definition.name}" did not finish within ${seconds} s.`);
@@ -34,15 +44,8 @@ export async function attempt({ definition, args, settings, onAttempt }: Call): 
       settings.onProgress?.(value);
     };
     if (seconds * 1000 <= LONGEST_TIMER) timer = setTimeout(timeOut, seconds * 1000);
-    onAttempt();
-    // Its own copy, so that a tool which edits its arguments changes neither a retry nor the record of the call.
-    const started = invoke(
-      definition,
-      copyOf(args),
-      contextOf(settings, () => controller.signal),
-    );
     Promise.resolve(started)
-      .then((result) => (result !== definition.owner && isGenerator(result) ? drain(result, onYield) : result))
+      .then((result) => (isLive(result) ? drain(result, onYield) : result))
       .then(resolve, reject);
   });
   try {

@@ -14,19 +14,41 @@ export interface Call {
 /** A policy takes a call and gives the raw result, or throws. */
 export type Runner = (call: Call) => Promise<unknown>;
 
+/** Its getters are own, so that a spread keeps them, and shared: new ones for each call cost more than the rest of it. */
+class Context implements ToolContext {
+  static readonly #GETTERS: PropertyDescriptorMap = {
+    signal: {
+      enumerable: true,
+      get(this: Context): AbortSignal {
+        return this.#signal();
+      },
+    },
+    deps: {
+      enumerable: true,
+      get(this: Context): unknown {
+        return this.#settings.deps;
+      },
+    },
+  };
+
+  declare readonly signal: AbortSignal;
+  declare readonly deps: unknown;
+  readonly runId: string;
+  readonly callId: string;
+  readonly #signal: () => AbortSignal;
+  readonly #settings: CallSettings;
+
+  constructor(settings: CallSettings, signal: () => AbortSignal) {
+    this.#signal = signal;
+    this.#settings = settings;
+    this.runId = settings.runId;
+    this.callId = settings.callId;
+    Object.defineProperties(this, Context.#GETTERS);
+  }
+}
+
 /** The context of a call. Signals are costly to make, so `signal` is asked for only when it is read. */
-export function contextOf(
+export const contextOf = (
   settings: CallSettings,
   signal = (): AbortSignal => settings.signal ?? new AbortController().signal,
-): ToolContext {
-  return {
-    get signal(): AbortSignal {
-      return signal();
-    },
-    get deps(): unknown {
-      return settings.deps;
-    },
-    runId: settings.runId,
-    callId: settings.callId,
-  };
-}
+): ToolContext => new Context(settings, signal);

@@ -4,7 +4,7 @@ import { ToolwrightError } from "../errors.ts";
 /** Yields are kept in case they turn out to be the result, so an endless generator must not fill the memory. */
 const MOST_YIELDS = 1_000_000;
 
-type Source = Iterable<unknown> | AsyncIterable<unknown>;
+export type Source = Iterable<unknown> | AsyncIterable<unknown>;
 
 /** A generator, another iterator or a stream; not a collection. */
 export function isGenerator(value: unknown): value is Source {

@@ -75,6 +75,8 @@ async function checkPauses(connect: Connect) {
   for (const action of ["decline", "cancel"]) {
     expect(textOf(await answering("refund", REFUND, { action }))).toContain("denied");
   }
+  // With no reply ready, the client's handler fails.
+  expect((await answering("refund", REFUND).catch(() => ({ isError: true }))).isError).toBe(true);
   expect((await answering("refund", { order: "A1" })).isError).toBe(true);
   expect([forms, await ledgerOf(client)]).toEqual([[], []]);
   expect(textOf(await answering("refund", REFUND, accept()))).toBe("Refunded.");

@@ -101,7 +101,7 @@ test("an approval counts only for the call that was asked about, and only once",
   expect((await call(url, { ...asked, inputResponses, requestState: "made up" })).result.isError).toBe(true);
   const other = { ...asked, arguments: { order: "A1", cents: "500" } };
   expect((await call(url, { ...other, inputResponses, requestState: await ticket() })).result.isError).toBe(true);
-  expect((await call(url, { ...asked, requestState: await ticket() })).said).toContain("denied");
+  expect((await call(url, { ...asked, requestState: await ticket() })).said).toContain("no answer");
   expect(ledger()).toEqual([]);
 
   const approved = { ...asked, inputResponses, requestState: await ticket() };

@@ -1,11 +1,12 @@
 /** Takes one request through the call pipeline. */
 
+import type { InputRequiredResult } from "@modelcontextprotocol/server";
 import type { Lane } from "../../call/lane.ts";
 import type { CallSettings, Outcome, PreparedCall } from "../../call/outcome.ts";
 import { prepareCall } from "../../call/prepare.ts";
 import { requireDeps } from "../../tools/bound-tool.ts";
 import { toCallResult } from "./content.ts";
-import { canAsk, type Exchange, type Reply, refusal } from "./exchange.ts";
+import { canAsk, declaredInRequest, type Exchange, OPEN_MS, type Reply, type Returned, refusal } from "./exchange.ts";
 import type { ServeMcpOptions } from "./options.ts";
 import { progressReporter } from "./progress.ts";
 import type { Questions } from "./questions.ts";
@@ -42,16 +43,16 @@ async function finish(service: Service, exchange: Exchange, prepared: PreparedCa
   return shown ? (await questionsOf(service)).show(exchange, shown, result) : result;
 }
 
-async function start(service: Service, exchange: Exchange): Promise<Reply> {
-  const { tool, input, context } = exchange;
+async function start(service: Service, exchange: Exchange, returned?: Returned): Promise<Reply> {
+  const { tool, input } = exchange;
   // Clients hand all of a result to their model. A form is the only thing that reaches the user alone.
   if (tool.options.showResult === true && !canAsk(exchange)) {
     return refusal(
       `"${tool.name}" did not run: its result is for the user alone, and this MCP client cannot show one (elicitation).`,
     );
   }
-  if (context.mcpReq.requestState() !== undefined) {
-    return (await questionsOf(service)).resume(exchange, {
+  if (returned) {
+    return (await questionsOf(service)).resume(exchange, returned, {
       prepare: (callId, answer) => prepareCall(tool, input, { ...settingsFor(service, exchange, callId), answer }),
       finish: (callId, prepared) => finish(service, exchange, prepared, callId),
     });
@@ -60,5 +61,22 @@ async function start(service: Service, exchange: Exchange): Promise<Reply> {
   return finish(service, exchange, await prepareCall(tool, input, settingsFor(service, exchange, callId)), callId);
 }
 
-export const answerCall = (service: Service, exchange: Exchange): Promise<Reply> =>
-  service.lane?.run(exchange.tool.options.sequential, () => start(service, exchange)) ?? start(service, exchange);
+const isForm = (reply: Reply): reply is InputRequiredResult => "inputRequests" in reply;
+
+/** Other calls go on while a form is before the user. */
+const inTurn = (service: Service, exchange: Exchange, returned?: Returned): Promise<Reply> =>
+  service.lane?.run(exchange.tool.options.sequential, () => start(service, exchange, returned)) ??
+  start(service, exchange, returned);
+
+/** A 2026 client gets a form as the reply, and repeats its request with the answer. A 2025 client is asked meanwhile. */
+export async function answerCall(service: Service, exchange: Exchange): Promise<Reply> {
+  const { requestState, inputResponses, send, signal } = exchange.context.mcpReq;
+  const ticket = requestState();
+  let reply = await inTurn(service, exchange, ticket ? { ticket, response: inputResponses?.answer } : undefined);
+  while (isForm(reply) && !declaredInRequest(exchange)) {
+    const params = reply.inputRequests?.answer?.params;
+    const response = await send({ method: "elicitation/create", params }, { signal, timeout: OPEN_MS }).catch(() => {});
+    reply = await inTurn(service, exchange, { ticket: reply.requestState, response });
+  }
+  return reply;
+}

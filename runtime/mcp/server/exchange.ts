@@ -2,6 +2,9 @@ import type { CallToolResult, InputRequiredResult, Server, ServerContext } from 
 import type { BoundTool } from "../../tools/bound-tool.ts";
 import type { ServerSdk } from "../sdk.ts";
 
+/** How long a form waits for its answer. */
+export const OPEN_MS = 3_600_000;
+
 /** One `tools/call` request. */
 export interface Exchange {
   sdk: ServerSdk;
@@ -9,6 +12,12 @@ export interface Exchange {
   context: ServerContext;
   tool: BoundTool;
   input: Record<string, unknown>;
+}
+
+/** What comes back for a form. There is no `response` if the client could not show it. */
+export interface Returned {
+  ticket: unknown;
+  response: unknown;
 }
 
 export type Reply = CallToolResult | InputRequiredResult;

@@ -1,6 +1,6 @@
 /**
- * The forms that are before a user. The client repeats its request with the answer and a random ticket; for a 2025
- * client, the SDK does. A ticket stays on the server, fits one call with the same arguments, and is spent once.
+ * The forms that are before a user. An answer comes back with a random ticket, which fits one call with the same
+ * arguments and is spent once. All that it stands for stays on the server.
  */
 import { isDeepStrictEqual } from "node:util";
 import type { CallToolResult } from "@modelcontextprotocol/server";
@@ -8,13 +8,16 @@ import { LRUCache } from "lru-cache";
 import type { Pause, PreparedCall } from "../../call/outcome.ts";
 import { ToolwrightError } from "../../errors.ts";
 import type { Answer } from "../../tools/types.ts";
-import { declaredInRequest, type Exchange, type Reply, refusal } from "./exchange.ts";
+import { type Exchange, OPEN_MS, type Reply, type Returned, refusal } from "./exchange.ts";
 import { answerFrom, type Form, formFor, formOf } from "./forms.ts";
 
 const MOST_OPEN = 10_000;
 const MOST_CHARS = 50_000_000;
-const OPEN_MS = 3_600_000;
 const MOST_TRIES = 3;
+
+const NOT_SHOWN: CallToolResult = {
+  content: [{ type: "text", text: "Done. The result is for the user alone, and could not be shown." }],
+};
 
 interface Question {
   pause: Pause;
@@ -44,18 +47,14 @@ export class Questions {
   }
 
   /** Shows `text` to the user. The tool has run, so `finished` is the result whatever becomes of the form. */
-  async show(exchange: Exchange, text: string, finished: CallToolResult): Promise<Reply> {
-    if (declaredInRequest(exchange)) return this.#send(exchange, formOf(text), { finished });
-    const { elicitInput, id, signal } = exchange.context.mcpReq;
-    return elicitInput(formOf(text), { relatedRequestId: id, signal, timeout: OPEN_MS }).then(
-      () => finished,
-      () => ({ content: [{ type: "text", text: "Done. The result is for the user alone, and could not be shown." }] }),
-    );
+  show(exchange: Exchange, text: string, finished: CallToolResult): Reply {
+    return this.#send(exchange, formOf(text), { finished });
   }
 
-  async resume(exchange: Exchange, pipeline: Pipeline): Promise<Reply> {
-    const { tool, input, context } = exchange;
-    const ticket = String(context.mcpReq.requestState());
+  async resume(exchange: Exchange, returned: Returned, pipeline: Pipeline): Promise<Reply> {
+    const { tool, input } = exchange;
+    const { response } = returned;
+    const ticket = String(returned.ticket);
     const open = this.#open.get(ticket);
     this.#open.delete(ticket);
     if (!open || !isDeepStrictEqual(JSON.parse(open.call), JSON.parse(JSON.stringify([tool.name, input])))) {
@@ -64,8 +63,9 @@ export class Questions {
       );
     }
     const { subject } = open;
-    if ("finished" in subject) return subject.finished;
-    const answer = answerFrom(subject.pause, context.mcpReq.inputResponses?.answer);
+    if ("finished" in subject) return response ? subject.finished : NOT_SHOWN;
+    if (!response) return refusal(`"${tool.name}" did not run: no answer came from the user.`);
+    const answer = answerFrom(subject.pause, response);
     let prepared: PreparedCall;
     try {
       prepared = await pipeline.prepare(subject.callId, answer);

@@ -1,4 +1,5 @@
 /** Serving over stdio, where any stray byte on stdout would break the protocol. */
+import type { Transport } from "@modelcontextprotocol/server";
 import { ToolwrightError } from "../../errors.ts";
 import { loadServer, loadServerStdio } from "../sdk.ts";
 import type { ServerFactory } from "./factory.ts";
@@ -9,7 +10,7 @@ const RESERVED = Symbol.for("toolwright.stdout");
 
 interface Reserved {
   /** Writes to the real stdout. */
-  stream: NodeJS.WriteStream;
+  write(text: string): boolean;
   isServing: boolean;
 }
 
@@ -17,12 +18,7 @@ interface Reserved {
 export function reserveStdout(): Reserved {
   const stdout: NodeJS.WriteStream & { [RESERVED]?: Reserved } = process.stdout;
   if (!stdout[RESERVED]) {
-    const { write } = stdout;
-    const get = (_: object, key: string | symbol): unknown => {
-      const member = key === "write" ? write : Reflect.get(stdout, key);
-      return typeof member === "function" ? member.bind(stdout) : member;
-    };
-    stdout[RESERVED] = { stream: new Proxy<NodeJS.WriteStream>(stdout, { get }), isServing: false };
+    stdout[RESERVED] = { write: stdout.write.bind(stdout), isServing: false };
     stdout.write = (...args: unknown[]): boolean => {
       Reflect.apply(process.stderr.write, process.stderr, args);
       // A stream that is piped here would wait for a "drain" that only stderr gets.
@@ -30,6 +26,22 @@ export function reserveStdout(): Reserved {
     };
   }
   return stdout[RESERVED];
+}
+
+/** The SDK's own `send` adds and removes listeners for each message, and makes a system call for each. */
+function senderOf({ write }: Reserved): Transport["send"] {
+  let held = "";
+  const flush = (): void => {
+    if (held) write(held);
+    held = "";
+  };
+  return async (message) => {
+    const isFirst = !held;
+    held += `${JSON.stringify(message)}\n`;
+    // Results that are ready together leave together. Progress cannot wait: its tool may keep the thread busy.
+    if (!("result" in message)) flush();
+    else if (isFirst) process.nextTick(flush);
+  };
 }
 
 export async function serveOverStdio(factory: ServerFactory): Promise<Serving> {
@@ -41,8 +53,8 @@ export async function serveOverStdio(factory: ServerFactory): Promise<Serving> {
   }
   reserved.isServing = true;
   const [sdk, { serveStdio, StdioServerTransport }] = await Promise.all([loadServer(), loadServerStdio()]);
-  const transport = new StdioServerTransport(process.stdin, reserved.stream);
-  const handle = serveStdio(() => factory(sdk), { transport });
+  const transport = Object.assign(new StdioServerTransport(), { send: senderOf(reserved) });
+  const handle = serveStdio(() => factory(sdk, "stdio"), { transport });
   const closed = new Promise<void>((resolve) => {
     const { onclose } = transport;
     transport.onclose = () => {
