@@ -21,11 +21,7 @@ export async function attempt({ definition, args, settings, onAttempt }: Call): 
   const isLive = (result: unknown): result is Source => result !== definition.owner && isGenerator(result);
   onAttempt();
   // Its own copy, so that a tool which edits its arguments changes neither a retry nor the record of the call.
-  const started = invoke(
-    definition,
-    copyOf(args),
-    contextOf(settings, () => controller.signal),
-  );
+  const started = invoke(definition, copyOf(args), () => contextOf(settings, () => controller.signal));
   // A tool that has already finished needs no timer and no listener, which would cost more than most such tools.
   if (!Object(started).then && !isLive(started)) return started;
 

@@ -38,16 +38,16 @@ export interface ToolDefinition {
 }
 
 /** Calls the user's function with `args` laid out as its parameters. */
-export function invoke(definition: ToolDefinition, args: ToolArguments, context: ToolContext): unknown {
+export function invoke(definition: ToolDefinition, args: ToolArguments, makeContext: () => ToolContext): unknown {
   const { target, owner, spec } = definition;
-  if (!spec) return Reflect.apply(target, owner, [args, context]);
+  if (!spec) return Reflect.apply(target, owner, [args, makeContext()]);
   const has = (key: string): boolean => Object.hasOwn(args, key);
   const read = (key: string): unknown => (has(key) ? args[key] : undefined);
   const values = spec.parameters.map((source) => {
     if (typeof source === "string") return [read(source)];
     if ("rest" in source) return read(source.rest) ?? [];
     if ("pick" in source) return [Object.fromEntries(source.pick.filter(has).map((key) => [key, args[key]]))];
-    return ["all" in source ? args : source.inject === "signal" ? context.signal : context];
+    return ["all" in source ? args : source.inject === "signal" ? makeContext().signal : makeContext()];
   });
   return Reflect.apply(target, owner, ([] as unknown[]).concat(...values));
 }

@@ -36,7 +36,7 @@ function chatEvents({ text, call, end }: Say): Loose[] {
   ];
 }
 
-function responsesEvents({ thought, text, call, end }: Say): Loose[] {
+export function responsesEvents({ thought, text, call, end }: Say): Loose[] {
   const item = (body: Loose, ...between: Loose[]) => [
     { type: "response.output_item.added", output_index: 0, item: body },
     ...between.map((event) => ({ ...event, item_id: body.id, output_index: 0 })),
@@ -70,13 +70,18 @@ function geminiEvents({ thought, text, call, end }: Say): Loose[] {
   ];
 }
 
-async function play(script: Say[], eventsOf: (say: Say) => Loose[]) {
+export async function play(script: Say[], eventsOf: (say: Say) => Loose[]) {
   const requests: Loose[] = [];
   const server = createServer(async (request, response) => {
-    const say = script[requests.push((await json(request)) as Loose) - 1] ?? { status: 400 };
+    const body = (await json(request)) as Loose;
+    const say = script[requests.push(body) - 1] ?? { status: 400 };
     if (say.status) {
       const error = { code: say.status, message: "Scripted fault", status: "FAULT" };
       return response.writeHead(say.status, { "retry-after": "0" }).end(JSON.stringify({ error }));
+    }
+    if (request.url === "/responses" && !body.stream) {
+      const output = [{ type: "message", role: "assistant", content: [{ type: "output_text", text: say.text }] }];
+      return response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify({ id: "r", output }));
     }
     const events = eventsOf(say).slice(0, say.end === "broken" ? -1 : undefined);
     response.writeHead(200, { "content-type": "text/event-stream" });

@@ -30,17 +30,20 @@ export function reserveStdout(): Reserved {
 
 /** The SDK's own `send` adds and removes listeners for each message, and makes a system call for each. */
 function senderOf({ write }: Reserved): Transport["send"] {
-  let held = "";
+  let held: string | undefined;
   const flush = (): void => {
     if (held) write(held);
-    held = "";
+    held = undefined;
   };
   return async (message) => {
-    const isFirst = !held;
-    held += `${JSON.stringify(message)}\n`;
-    // Results that are ready together leave together. Progress cannot wait: its tool may keep the thread busy.
-    if (!("result" in message)) flush();
-    else if (isFirst) process.nextTick(flush);
+    const line = `${JSON.stringify(message)}\n`;
+    // Results that are ready right after another leave together. Progress cannot wait: its tool may keep the thread busy.
+    if (held !== undefined && "result" in message) held += line;
+    else {
+      write((held ?? "") + line);
+      if (held === undefined) process.nextTick(flush);
+      held = "";
+    }
   };
 }
 
