@@ -172,6 +172,14 @@ test("so does an HTTP server that dies in the middle of a call", async () => {
   expect(seen).toMatchObject(Array(2).fill({ isError: true, text: expect.stringContaining("MCP server stopped") }));
 });
 
+test("a program that speaks only the 2026 protocol is reached too", async () => {
+  const code = `const server = new (require("@modelcontextprotocol/server").McpServer)({ name: "new", version: "1" });
+    server.registerTool("ping", {}, () => ({ content: [{ type: "text", text: "pong" }] }));
+    require("@modelcontextprotocol/server/stdio").serveStdio(() => server, { legacy: "reject" });`;
+  await using remote = await connectMcp({ command: process.execPath, args: ["-e", code] });
+  expect(await byName(remote.functions(), "ping").call()).toBe("pong");
+});
+
 test("a connection that fails says why", async () => {
   const failure = (words: string) => fault("mcp-connect", words);
   await expect(connectMcp({ command: "node server.js" })).rejects.toEqual(failure('go in "args"'));

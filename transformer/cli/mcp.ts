@@ -42,10 +42,10 @@ export async function mcp(flags: Flags, [file, ...others]: string[]): Promise<nu
     if (server.url) console.error(`Serving MCP at ${server.url}`);
     await server.closed;
   } catch (error) {
-    const { name, message, stack } = Object(error);
-    // A BuildError loses its class on the way from the hooks' thread. It is known by having no trace.
-    if (name !== "ToolwrightError" && !(message && stack === message)) throw error;
-    console.error(printable(inOwnTerms(message)));
+    const { name, message } = Object(error);
+    // A BuildError loses its class on the way from the hooks' thread.
+    if (name !== "ToolwrightError" && !/\berror TS\d+: /.test(message)) throw error;
+    console.error(printable(inOwnTerms(message).trimEnd()));
     status = 1;
   }
   // What the file has opened, such as a pool of connections, would keep the process alive with no client.
