@@ -14,7 +14,10 @@ export function copyOf<Value>(value: Value, copies = new Map<unknown, unknown>()
   if (isList || isPlain(value)) {
     const copy = (isList ? [...value] : { ...value }) as Record<string, unknown>;
     copies.set(value, copy);
-    for (const key of isList ? value.keys() : Object.keys(value)) copy[key] = each(copy[key]);
+    for (const key of isList ? value.keys() : Object.keys(value)) {
+      const item = copy[key];
+      if (typeof item === "object") copy[key] = each(item);
+    }
     return copy as Value;
   }
   const type = value.constructor;

@@ -24,7 +24,7 @@ describe.each(Object.entries(PROVIDERS))("an Agent on %s", (provider, start) => 
   test("streams, calls tools, counts tokens and replays its reasoning, from stored history too", async () => {
     const script = [{ thought: "Hm.", call: LATER }, { text: "Tomorrow." }, { text: "Yes." }];
     const { agent, requests } = await agentWith([later], ...script);
-    const events: RunEvent[] = [];
+    const events: RunEvent<unknown>[] = [];
     const run = await agent.run("When?", { onEvent: (event) => void events.push(event) });
     const streamed = (type: string) => events.flatMap((it) => (it.type === type && "text" in it ? it.text : []));
     expect([run.output, streamed("text").join("")]).toEqual(["Tomorrow.", "Tomorrow."]);

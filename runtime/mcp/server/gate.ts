@@ -13,7 +13,9 @@ const UNAUTHORISED = { status: 401, message: "The request has no valid credentia
 const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
 
 function withoutBody({ url, method, headers, headersDistinct }: IncomingMessage): Request {
-  const pairs = Object.entries(headersDistinct).flatMap(([name, values = []]) => values.map((it) => [name, it]));
+  const pairs = Object.entries(headersDistinct).flatMap(([name, values = []]) =>
+    values.map((it): [string, string] => [name, it]),
+  );
   return new Request(`http://${headers.host}${url}`, { method, headers: pairs });
 }
 
