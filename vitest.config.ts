@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import toolwright from "./transformer/routes/vite.ts";
 
@@ -12,6 +13,7 @@ const elsewhere = [
 
 export default defineConfig({
   test: {
+    maxWorkers: Math.min(availableParallelism(), 8),
     globalSetup: "test/support/state-folder.ts",
     projects: [
       { test: { name: "plain", include: ["test/**/*.test.ts"], exclude: elsewhere, ...limits } },

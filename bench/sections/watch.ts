@@ -23,6 +23,8 @@ async function startWatching({ project, command, hasSpecs }: Watcher, notice: st
   const original = readFileSync(source, "utf8");
   const child = spawn(process.execPath, [...command, "--watch"], {
     cwd: project,
+    // A group of its own, as the launcher of TypeScript 7 would leave the compiler running.
+    detached: true,
     stdio: ["ignore", "pipe", "inherit"],
   });
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
@@ -53,7 +55,7 @@ async function startWatching({ project, command, hasSpecs }: Watcher, notice: st
   }
 
   await until("Watching for");
-  return { rebuild, [Symbol.dispose]: () => void child.kill() };
+  return { rebuild, [Symbol.dispose]: () => void process.kill(-(child.pid as number)) };
 }
 
 export default {
@@ -76,6 +78,7 @@ export default {
         TSPC,
         "File change detected",
       ),
+      await row("`tspc --watch`, ms from the save", { project: project(), command: [TSPC] }, TSPC),
       await row("TypeScript 6, `toolwright build --watch`, ms from the save", { project: project(), command }, TSPC),
       await row(
         "TypeScript 7, `toolwright build --watch`, ms from the save",

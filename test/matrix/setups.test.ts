@@ -54,11 +54,10 @@ test("a patched compiler that is asked for one file with no types refuses its to
   expect(await project.fail(["webpack.cjs"])).toContain("TS990409");
 });
 
-test("ts-loader with transpileOnly is sound behind the plugin", async () => {
+test.for([true, false])("ts-loader is sound behind the plugin, with transpileOnly %s", async (transpileOnly) => {
   const project = bundlerProject("6");
   project.link("ts-loader", extra("ts-loader"));
-  const options =
-    '{ compiler: require.resolve("typescript"), transpileOnly: true, compilerOptions: { module: "esnext" } }';
+  const options = `{ compiler: require.resolve("typescript"), transpileOnly: ${transpileOnly}, compilerOptions: { module: "preserve", noUnusedLocals: true } }`;
   project.replace("webpack.cjs", '"esbuild-loader"', `{ loader: "ts-loader", options: ${options} }`);
   expect(await reportBy(project, { build: ["webpack.cjs"], output: "dist" })).toBe(await expectedReport());
 });

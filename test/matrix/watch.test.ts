@@ -63,3 +63,16 @@ test.for(ROUTES.filter(({ watch, version }) => watch && version === "7"))(
     await eventually(() => written(project, route)).toContain('["slow","fast","warp"]');
   },
 );
+
+test.for(ROUTES.filter(({ watch, version }) => watch && version === "7"))(
+  "$name follows a file that adds to a tool's type without being imported",
+  async (route) => {
+    const project = await projectFor(route);
+    const addition = (block: string) => project.write("src/addition.ts", `export {};\n${block}`);
+    addition(route.name === "vite dev" ? "" : "declare global {}");
+    project.start(route.watch as string[]);
+    await eventually(() => written(project, route)).toContain('"maximum":5');
+    addition('declare module "./types/order.js" { interface Order { /** Wrap it. */ gift?: boolean } }');
+    await eventually(() => written(project, route)).toContain('"description":"Wrap it."');
+  },
+);

@@ -84,14 +84,14 @@ export const TOOL_FAULTS = {
     cause: '"userInputFields" names "{name}", which is not a parameter of tool "{tool}".{suggestion}',
     fix: "Correct or remove the name.",
   },
-  internal: {
-    code: 990399,
-    cause: "toolwright could not read this code: {message}.",
-    fix: "Mend the compiler's own errors here. If there are none, please report this as a bug.",
-  },
   unseenPause: {
     code: 990319,
     cause: 'Tool "{tool}" {relation} "{original}", which is from a package with tools that pause, and may be one.',
     fix: 'Its declaration file does not show that, so state "requiresConfirmation" here: false if no pause is meant.',
+  },
+  internal: {
+    code: 990399,
+    cause: "toolwright could not read this code: {message}.",
+    fix: "Mend the compiler's own errors here. If there are none, please report this as a bug.",
   },
 } as const satisfies Record<string, CatalogueEntry>;

@@ -19,7 +19,7 @@ export interface ProgramState {
 }
 
 /** A script, or a module that adds to other modules, can change types in files that do not import it. */
-const reachesEverywhere = (text: string): boolean =>
+export const reachesEverywhere = (text: string): boolean =>
   /\bdeclare\s+(global|module)\b/.test(text) || !/^[ \t]*(import|export)\b/m.test(text);
 
 export class Analyses {

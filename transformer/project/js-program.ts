@@ -77,6 +77,9 @@ export function compileToolsIn(ts: typeof TS, program: TS.Program, results: () =
   };
 }
 
+/** By the edits of an analysis, which last as long as it does. */
+const hashes = new WeakMap<object, string>();
+
 /**
  * The builder checks and emits a file again when its version changes, and knows nothing of the comments that a schema
  * reads in other files. So each version takes in the file's analysis, for as long as this synchronous build lasts.
@@ -86,9 +89,13 @@ export function foldIntoVersions(program: TS.Program, results: Results): void {
     const file: VersionedFile | undefined = program.getSourceFile(fileName);
     if (!file?.version || edits.length + diagnostics.length === 0) continue;
     const [plain] = file.version.split("+tools:");
-    file.version = `${plain}+tools:${createHash("sha256")
-      .update(JSON.stringify([edits, diagnostics]))
-      .digest("hex")}`;
+    const hash =
+      hashes.get(edits) ??
+      createHash("sha256")
+        .update(JSON.stringify([edits, diagnostics]))
+        .digest("hex");
+    hashes.set(edits, hash);
+    file.version = `${plain}+tools:${hash}`;
     queueMicrotask(() => {
       file.version = plain;
     });

@@ -3,7 +3,7 @@
 import { dirname } from "node:path";
 import type { Diagnostic } from "../analysis/result.ts";
 import { isInstalled } from "../source/packages.ts";
-import { Analyses, type Results } from "./analyses.ts";
+import { Analyses, type Results, reachesEverywhere } from "./analyses.ts";
 import { readEntry } from "./entry-options.ts";
 import { filesAbove, readText } from "./files.ts";
 import { findToolchain } from "./find-toolchain.ts";
@@ -23,6 +23,8 @@ export interface Loaded {
   tree: Tree;
   /** Of every source, config file and folder that was read, outside `node_modules`. */
   stamps: Map<string, string>;
+  /** Filled in by `Project.globalFiles`. */
+  globalFiles?: readonly string[];
   report(diagnostics: readonly Diagnostic[]): Report[];
 }
 
@@ -38,6 +40,7 @@ export class Project {
   #settings: Settings | undefined;
   #loaded: Loaded | undefined;
   #analyses = new Analyses();
+  readonly #reaches = new Map<string, { stamp: string; isGlobal: boolean }>();
 
   constructor(configFile: string) {
     this.configFile = configFile;
@@ -58,6 +61,21 @@ export class Project {
       this.#loaded = this.#analyse(load(), tree, new Map(), readAt);
     }
     return this.#loaded;
+  }
+
+  /** The files that can change a tool's types without being imported. */
+  get globalFiles(): readonly string[] {
+    const { loaded } = this;
+    const { program, stamps } = loaded;
+    loaded.globalFiles ??= program.fileNames.filter((fileName) => {
+      const stamp = stamps.get(fileName);
+      if (stamp && this.#reaches.get(fileName)?.stamp !== stamp) {
+        const isGlobal = !fileName.endsWith(".json") && reachesEverywhere(program.textOf(fileName));
+        this.#reaches.set(fileName, { stamp, isGlobal });
+      }
+      return stamp && this.#reaches.get(fileName)?.isGlobal;
+    });
+    return loaded.globalFiles;
   }
 
   /** Whether any of `paths` is no longer as it was read. It is cheaper than `refresh`. */

@@ -4,7 +4,7 @@ import { styleText } from "node:util";
 import type { Diagnostic } from "../analysis/result.ts";
 
 /** Lines and columns count from 1. */
-export interface Place {
+interface Place {
   fileName: string;
   line: number;
   column: number;

@@ -5,7 +5,7 @@ import type { Results } from "./analyses.ts";
 import type { Report } from "./report.ts";
 
 /** The compiler options that routes read. Every version numbers `module` and `target` alike. */
-export interface CompilerOptions {
+interface CompilerOptions {
   allowJs?: boolean;
   declarationDir?: string;
   module?: number;
@@ -45,7 +45,7 @@ export interface Program {
   dispose(): void;
 }
 
-export interface Transpiled {
+interface Transpiled {
   code: string;
   map: string;
   /** Syntax errors. */

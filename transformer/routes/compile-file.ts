@@ -12,8 +12,6 @@ import type { Workspace } from "../project/workspace.ts";
 import { isInstalled } from "../source/packages.ts";
 import { findToolMark } from "./tool-mark.ts";
 
-export const TYPESCRIPT_FILE = /\.([cm]?ts|tsx)$/;
-
 export interface CompiledFile {
   /** Absent when the file needs no change. */
   edited?: EditedText;
@@ -32,10 +30,10 @@ function outsideProjects(workspace: Workspace, fileName: string, text: string): 
   return { reports: toReports([fault], () => text), watchFiles: config ? [config] : [] };
 }
 
-function inProject({ loaded }: Project, fileName: string, text: string): CompiledFile {
+function inProject({ loaded, globalFiles }: Project, fileName: string, text: string): CompiledFile {
   const { program, results, setupReports, configFiles, report } = loaded;
   const { edits = [], diagnostics = [], dependencies = [] } = results.get(fileName) ?? {};
-  const watchFiles = [...configFiles, ...dependencies].filter((path) => !isInstalled(path));
+  const watchFiles = [...configFiles, ...dependencies, ...globalFiles].filter((path) => !isInstalled(path));
   if (program.compiler.file(fileName)?.text !== text) {
     const fault = diagnose("changedBeforeUs", { fileName, start: 0, end: 0 }, {});
     const matters = edits.length + diagnostics.length > 0 || findToolMark(fileName, text);

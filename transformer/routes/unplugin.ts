@@ -1,7 +1,8 @@
 /** The one plugin behind `toolwright/vite`, `/rollup`, `/esbuild` and `/webpack`. */
 import { isAbsolute, resolve } from "node:path";
 import type { UnpluginFactory } from "unplugin";
-import { fullPath } from "../project/files.ts";
+import { reachesEverywhere } from "../project/analyses.ts";
+import { fullPath, readText } from "../project/files.ts";
 import { BuildError, formatLine, inOrder, isError, type Report } from "../project/report.ts";
 import { Workspace } from "../project/workspace.ts";
 import { compileFile, toBundlerOutput } from "./compile-file.ts";
@@ -52,13 +53,16 @@ export const pluginFactory: UnpluginFactory<PluginOptions | undefined, false> = 
       },
       configureServer({ watcher, environments }) {
         // Vite reuses a module's code when a file that it imports changes, even one that a plugin watches for it.
-        watcher.on("change", (path) => {
+        const invalidate = (path: string): void => {
           const changed = fullPath(path);
+          const isGlobal = MODULE_ID.include.test(changed) && reachesEverywhere(readText(changed));
+          if (isGlobal) workspace.refresh();
           for (const [fileName, watchFiles] of watchedBy) {
-            if (!watchFiles.includes(changed)) continue;
+            if (!isGlobal && !watchFiles.includes(changed)) continue;
             for (const { moduleGraph } of Object.values(environments)) moduleGraph.onFileChange(fileName);
           }
-        });
+        };
+        watcher.on("change", invalidate).on("add", invalidate);
       },
     },
   };
