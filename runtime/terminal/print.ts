@@ -43,6 +43,7 @@ export async function print(session: Session): Promise<Run<unknown>> {
       view.showAnswer(session.answer);
     return run;
   } finally {
-    view.showUsage(state.usage);
+    // A run that never reached the model has only its error to show.
+    if (state.step + state.usage.inputTokens > 0) view.showUsage(state.usage);
   }
 }

@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { test } from "vitest";
 import { addSpeed, dropDescription, MISSING_NOTE, restoreDescription, setMaximum } from "../routes/all-forms.ts";
 import { eventually, type Sandbox, TSPC } from "../routes/sandbox.ts";
@@ -27,6 +28,11 @@ test.for(CASES)("$name on $version, removeComments $removeComments: each save sh
   const watcher = project.start(route.watch as string[]);
   const shows = (text: string) => eventually(() => written(project, route) + watcher.output).toContain(text);
   await shows('"maximum":5');
+  // In build mode the compiler starts to watch only after its first build, and does not say when.
+  for (let saves = 0; route.name === "tspc -b" && saves < 30 && !watcher.output.includes("File change"); saves++) {
+    setMaximum(project, 5);
+    await setTimeout(1000);
+  }
 
   for (const maximum of [6, 7, 8]) {
     setMaximum(project, maximum);

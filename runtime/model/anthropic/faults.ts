@@ -18,7 +18,7 @@ export function explain(cause: unknown, id: string): ToolwrightError {
   const giveKey = "Set ANTHROPIC_API_KEY, or pass the model as anthropic(id, { apiKey }).";
   if (message.startsWith("Could not resolve authentication")) {
     const orLogIn = "For a login profile or federation, pass your own SDK client as anthropic(id, { client }).";
-    return fault("missing-api-key", `There is no Anthropic API key. ${giveKey} ${orLogIn}`);
+    return new ToolwrightError("missing-api-key", `There is no Anthropic API key. ${giveKey} ${orLogIn}`);
   }
   if (status === 401) return fault("invalid-api-key", `Anthropic refused the API key. ${giveKey} (${message})`);
   if (status === 404 && message.includes("model")) {
