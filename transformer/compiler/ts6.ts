@@ -11,6 +11,8 @@ export function createJsCompiler(ts: typeof TS, program: TS.Program): Compiler {
   const checker = (): TS.TypeChecker => program.getTypeChecker();
   const flags = flagReader(ts);
   const { strictNullChecks, strict } = program.getCompilerOptions();
+  const isLibrary = (file: TS.SourceFile): boolean => program.isSourceFileDefaultLibrary(file);
+  const libraries = new Set(program.getSourceFiles().flatMap((file) => (isLibrary(file) ? file.fileName : [])));
   const isReference = (type: TS.Type): type is TS.TypeReference =>
     ((type as TS.ObjectType).objectFlags & ts.ObjectFlags.Reference) !== 0;
 
@@ -25,10 +27,7 @@ export function createJsCompiler(ts: typeof TS, program: TS.Program): Compiler {
       const modules = imports.flatMap((specifier) => checker().getSymbolAtLocation(specifier)?.declarations ?? []);
       return modules.map((module) => module.getSourceFile().fileName);
     },
-    isStandardLibrary(fileName) {
-      const file = program.getSourceFile(fileName);
-      return !!file && program.isSourceFileDefaultLibrary(file);
-    },
+    isStandardLibrary: (fileName) => libraries.has(fileName),
     kind: kindReader(ts.SyntaxKind),
 
     entityAt(name) {

@@ -23,6 +23,11 @@ export class Query<Subject, Answer> {
     return subjects.map((subject) => this.#answers.get(subject) as Answer);
   }
 
+  /** Records an answer that is known without asking. */
+  settle(subject: Subject, answer: Answer): void {
+    this.#answers.set(subject, answer);
+  }
+
   has(subject: Subject): boolean {
     return this.#answers.has(subject);
   }
@@ -77,7 +82,10 @@ const TYPES_AHEAD_PER_FUNCTION = 400;
 export function fetchAhead(
   queries: Queries,
   values: readonly Node[],
-  isLibrary: (symbol: Sync.Symbol | undefined) => boolean,
+  {
+    isLibrary,
+    hasOnlyProperties,
+  }: Record<"isLibrary" | "hasOnlyProperties", (symbol: Sync.Symbol | undefined) => boolean>,
 ): void {
   const types = queries.typeAt.all(values).filter((type) => type.isObjectType());
   const own = queries.signatures.all(types);
@@ -95,6 +103,10 @@ export function fetchAhead(
       (type, at) => type.isTupleType() || (type.isTypeReference() && isLibrary(symbols[at])),
     );
     const records = objects.filter((_, at) => !isContainer[at]);
+    for (const type of records.filter((each) => hasOnlyProperties(queries.symbolOf.one(each)))) {
+      queries.signatures.settle(type, []);
+      queries.indexes.settle(type, []);
+    }
     queries.signatures.all(records);
     level = [
       ...queries.parts.all(fresh.filter((type) => type.isUnionType() || type.isIntersectionType())).flat(),

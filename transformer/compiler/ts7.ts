@@ -32,6 +32,17 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
     !!symbol && (symbol.flags & sync.SymbolFlags.Alias) !== 0;
   const lookUp = (names: readonly Ast.Node[]): unknown =>
     queries.aliased.all(queries.symbolAt.all(names).filter(isAlias));
+  const isLibrary = (symbol: Sync.Symbol | undefined): boolean => filesOf(symbol).some(standardLibrary.one);
+  /** Whether a type's declarations show that it has no call or index signature. */
+  const hasOnlyProperties = (symbol: Sync.Symbol | undefined): boolean => {
+    const { InterfaceDeclaration, TypeLiteral, PropertySignature } = ast.SyntaxKind;
+    const isPlain = ({ kind, heritageClauses, members }: Ast.InterfaceDeclaration): boolean =>
+      [InterfaceDeclaration, TypeLiteral].includes(kind) &&
+      !heritageClauses &&
+      members.every((member) => member.kind === PropertySignature);
+    const nodes = symbol && !isLibrary(symbol) ? declarations.one(symbol) : [];
+    return nodes.length > 0 && (nodes as Ast.InterfaceDeclaration[]).every(isPlain);
+  };
   const companionsOf = companionFinder(ast.SyntaxKind);
 
   return asCompiler<{ node: Ast.Node; type: Sync.Type; symbol: Sync.Symbol }>({
@@ -97,7 +108,7 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
     isAssignable: (source, target) => checker.isTypeAssignableTo(source, target),
     expect(find) {
       const { values, names } = find();
-      fetchAhead(queries, values, (symbol) => filesOf(symbol).some(standardLibrary.one));
+      fetchAhead(queries, values, { isLibrary, hasOnlyProperties });
       lookUp(names);
     },
   });

@@ -25,18 +25,21 @@ const KEYWORDS = [
 
 const RANKS = new Map<string, number>(KEYWORDS.map((keyword, rank) => [keyword, rank]));
 
-const escapePointer = (key: string): string => key.replaceAll("~", "~0").replaceAll("/", "~1");
+const byRank = (a: string, b: string): number => (RANKS.get(a) ?? 0) - (RANKS.get(b) ?? 0);
+
+const escapePointer = (key: string): string =>
+  /[~/]/.test(key) ? key.replaceAll("~", "~0").replaceAll("/", "~1") : key;
 
 /** Puts keywords in one order, calls a choice of whole numbers an integer, and moves revivals out of the schema. */
 export function finish(root: Draft): Shape {
   const revive: Record<string, Revival> = {};
   const write = (draft: Draft, pointer: string): JsonSchema => {
     if (draft.revive) revive[pointer] = draft.revive;
-    const keywords = Object.keys(draft).filter((key) => RANKS.has(key)) as (keyof JsonSchema)[];
     const schema: Record<string, unknown> = {};
-    for (const keyword of keywords.sort((a, b) => (RANKS.get(a) as number) - (RANKS.get(b) as number))) {
+    for (const keyword of Object.keys(draft).sort(byRank) as (keyof Draft & string)[]) {
       const value = draft[keyword];
-      if (value !== undefined) schema[keyword] = writeValue(keyword, value, `${pointer}/${keyword}`);
+      if (value === undefined || keyword === "revive") continue;
+      schema[keyword] = typeof value === "object" ? writeValue(keyword, value, `${pointer}/${keyword}`) : value;
     }
     const values = draft.enum ?? (draft.const === undefined ? undefined : [draft.const]);
     if (values && hasType(draft, "number") && values.every((each) => each === null || Number.isInteger(each))) {

@@ -100,11 +100,6 @@ function absorbedBy({ session }: Unfolding, type: Type, matches: Match[], hint: 
  */
 export function matchMembers(unfolding: Unfolding, type: Type, hint: Hint): Match[] {
   const { compiler } = unfolding.session;
-  const [only] = hint;
-  // Most members are a plain `string` or `number`.
-  if (only && hint.length === 1 && /^(string|number)$/.test(compiler.typeKind(type)) && only.atoms.length === 1) {
-    return [{ type, choice: only.atoms[0]?.key === compiler.typeKind(type) ? only : undefined, rank: 0 }];
-  }
   const members = membersOf(compiler, type).filter((member) => !/^(undefined|never)$/.test(compiler.typeKind(member)));
   const byKey = indexed(hint);
   const ranks = new Map(hint.map((choice, rank) => [choice, rank]));

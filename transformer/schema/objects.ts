@@ -4,7 +4,7 @@ import type { Syntax } from "../compiler/syntax.ts";
 import { docOf } from "../source/comments.ts";
 import { documentedAncestor } from "../source/inherited.ts";
 import { literalAt } from "../source/literals.ts";
-import { allowsUndefined, compare, isCallable, membersOf, partsOf, presentMembers } from "../source/nodes.ts";
+import { allowsUndefined, compare, isCallable, membersOf, presentMembers } from "../source/nodes.ts";
 import { hasModifier } from "../source/text.ts";
 import { type Draft, FIELD, objectDraft } from "./draft.ts";
 import type { Choice, Hint } from "./hints.ts";
@@ -33,6 +33,7 @@ export function inWrittenOrder<T extends Pick<Field, "entity" | "declarations">>
   const ranks = new Map<string, number>();
   for (const name of names) ranks.set(name, ranks.size);
   const rankOf = ({ entity }: T): number => ranks.get(entity.name) ?? ranks.size;
+  if (fields.every(({ entity }) => ranks.has(entity.name))) return fields.sort((a, b) => rankOf(a) - rankOf(b));
   const groups = new Map<Syntax | undefined, string>();
   const groupOf = ({ entity, declarations: [first] }: T): string => (first && groups.get(first.parent)) ?? entity.name;
   for (const field of fields) {
@@ -53,6 +54,7 @@ export function inWrittenOrder<T extends Pick<Field, "entity" | "declarations">>
 function behaviourOf(compiler: Compiler, { entity, type, declarations }: Field): string | undefined {
   for (const declaration of declarations) {
     const kind = compiler.kind(declaration);
+    if (kind === "PropertySignature") continue;
     if (kind.startsWith("Method") && isCallable(compiler, presentMembers(compiler, type)[0] ?? type)) {
       return `the method ${declaration.name?.getText()}`;
     }
@@ -71,7 +73,7 @@ function readField(reading: Reading, field: Field, written: Hint | undefined, ho
   const [declaration] = declarations;
   const place = below(holder, `.${field.entity.name}`, declaration);
   const isUntyped =
-    /^(Parameter|Property(Signature|Declaration))$/.test(compiler.kind(declaration)) && !declaration?.type;
+    !declaration?.type && /^(Parameter|Property(Signature|Declaration))$/.test(compiler.kind(declaration));
   const hint = written?.length ? written : reading.unfold(declaration?.type);
   const draft = reading.readType(field.type, hint, isUntyped ? { ...place, inferred: true } : place);
   draft[FIELD] = { at: place.at, described: false };
@@ -133,8 +135,9 @@ export function readObject(reading: Reading, type: Type, choice: Choice | undefi
     return refuse(reading, "unsupportedType", place, { what: "a class" });
   }
 
+  const isIntersection = compiler.typeKind(type) === "intersection";
   const isMark = ({ entity, unnamed }: Field): boolean =>
-    unnamed || (/^_+brand_*$/i.test(entity.name) && partsOf(compiler, type).length > 1);
+    unnamed || (isIntersection && /^_+brand_*$/i.test(entity.name));
   const isAbsent = (field: Field): boolean =>
     membersOf(compiler, field.type).every((member) => compiler.typeKind(member) === "undefined");
   const inside = choice && insideOf(reading, choice);

@@ -44,8 +44,12 @@ function readHolder(reading: Reading, { type, choice }: Match, aliases: Syntax[]
   );
 }
 
-function readMember(reading: Reading, match: Match, aliases: Syntax[], place: Place): Draft {
+function count(reading: Reading): void {
   if (++reading.schemas > MOST_SCHEMAS) throw new TooBig();
+}
+
+function readMember(reading: Reading, match: Match, aliases: Syntax[], place: Place): Draft {
+  count(reading);
   if (isHolder(reading, match.type)) return readHolder(reading, match, aliases, place);
   return applyAliases(reading, readPrimitive(reading, match, place), aliases, place);
 }
@@ -82,6 +86,12 @@ function readUnion(reading: Reading, matches: Match[], shared: Syntax[], place: 
 /** `undefined` is left out: whether a value may be absent is its holder's business. */
 export function readType(reading: Reading, type: Type, hint: Hint, place: Place): Draft {
   const { compiler } = reading.session;
+  const kind = compiler.typeKind(type);
+  // Most members are a plain `string` or `number`, with no alias that could have tags.
+  if ((kind === "string" || kind === "number") && hint.length === 1 && hint[0]?.aliases.length === 0) {
+    count(reading);
+    return { type: kind };
+  }
   const matches = matchMembers(reading, type, hint);
   const [first] = matches;
   if (!first) return refuse(reading, "unsupportedType", place, { what: "a type with no JSON value" });

@@ -42,7 +42,7 @@ export const locationOf = (node: Syntax): Location => ({ fileName: node.getSourc
 export const firstWord = (node: Syntax): string => matchAt(WORD, node.getSourceFile().text, startOf(node))?.[0] ?? "";
 
 export const hasModifier = (node: Syntax, ...words: string[]): boolean =>
-  listOf(node.modifiers).some((modifier) => words.includes(firstWord(modifier)));
+  !!node.modifiers && listOf(node.modifiers).some((modifier) => words.includes(firstWord(modifier)));
 
 /** The start of a node's text, for a message. */
 export function excerpt(node: Syntax): string {
