@@ -1,5 +1,8 @@
 /** One job for each feature of the runtime. It takes a size, sets up, and gives the work to time, which checks itself. */
+import { createAnthropic } from "@ai-sdk/anthropic";
+import { streamText } from "ai";
 import { Agent, anthropic, type Int, schemaOf, Task, ToolKit, tool, toolsOf } from "toolwright";
+import { fromAiSdkModel, toAiSdkTools } from "toolwright/ai-sdk";
 import { scriptedModel } from "toolwright/testing";
 
 interface Row {
@@ -34,7 +37,7 @@ const returning = (result: unknown, options = {}) =>
   tool(() => result, { name: "fetch", description: "Fetch rows.", ...options });
 
 /** Streams `turns` as the API would, so that the SDK and the building of requests are timed too. */
-function streaming(turns: (request: number) => { text: string[] } | { tool: string; json: string }) {
+function connection(turns: (request: number) => { text: string[] } | { tool: string; json: string }) {
   let requests = 0;
   const fetch = async (_: unknown, init?: { body?: unknown }) => {
     new TextEncoder().encode(String(init?.body));
@@ -45,17 +48,24 @@ function streaming(turns: (request: number) => { text: string[] } | { tool: stri
       : (turn.json.match(/.{1,200}/g) ?? []).map((partial_json) => ({ type: "input_json_delta", partial_json }));
     const content_block = isText
       ? { type: "text", text: "" }
-      : { type: "tool_use", id: `t${requests}`, name: turn.tool };
+      : { type: "tool_use", id: `t${requests}`, name: turn.tool, input: {} };
+    const usage = { input_tokens: 1, output_tokens: 1 };
     const events = [
+      { type: "message_start", message: { id: "m", usage } },
       { type: "content_block_start", index: 0, content_block },
       ...deltas.map((delta) => ({ type: "content_block_delta", index: 0, delta })),
-      { type: "message_delta", delta: { stop_reason: isText ? "end_turn" : "tool_use" } },
+      { type: "content_block_stop", index: 0 },
+      { type: "message_delta", delta: { stop_reason: isText ? "end_turn" : "tool_use" }, usage },
       { type: "message_stop" },
     ];
     return new Response(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
   };
-  return anthropic("claude-sonnet-5-6", { apiKey: "none", baseURL: "http://127.0.0.1", fetch });
+  return { apiKey: "none", baseURL: "http://127.0.0.1", fetch };
 }
+
+type Turns = Parameters<typeof connection>[0];
+const streaming = (turns: Turns) => anthropic("claude-sonnet-5-6", connection(turns));
+const provider = (turns: Turns) => createAnthropic(connection(turns))("claude-sonnet-5-6");
 
 const once = (tool: string, json = "{}") => streaming((turn) => (turn % 2 ? { text: ["Done."] } : { tool, json }));
 const talking = (pieces: number) => streaming(() => ({ text: Array(pieces).fill("word ") }));
@@ -144,5 +154,20 @@ export const JOBS: Record<string, [small: number, setUp: (size: number) => () =>
   "`printDo` of 1,000 and 10,000 pieces": [
     1000,
     (size) => async () => expect((await new Agent(talking(size)).printDo("Go.")).length === size * 5),
+  ],
+  "`fromAiSdkModel`, 1,000 and 10,000 pieces": [
+    1000,
+    (size) => async () => {
+      const model = fromAiSdkModel(provider(() => ({ text: Array(size).fill("word ") })));
+      expect((await new Agent(model).do("Go.")).length === size * 5);
+    },
+  ],
+  "`toAiSdkTools`, a step with 100 and 1,000 tools": [
+    100,
+    (size) => async () => {
+      const tools = toAiSdkTools(Array.from({ length: size }, (_, id) => new Notes({ prefix: `n${id}_` })));
+      const model = provider(() => ({ tool: "n0_read", json: '{"id":1}' }));
+      expect((await streamText({ model, tools, prompt: "Go." }).toolResults).length === 1);
+    },
   ],
 };
