@@ -1,9 +1,8 @@
 /** Arrays and objects. Both are always copied, so that a tool cannot alter the conversation that holds its input. */
-import type { JsonSchema } from "../spec/spec.ts";
+import { escapePointer, type JsonSchema } from "../spec/spec.ts";
 import { attempt, type Compile, count, type Decode, locate, miss, type Reader } from "./walk.ts";
 
-export const childPointer = (pointer: string, key: string): string =>
-  `${pointer}/properties/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+export const childPointer = (pointer: string, key: string): string => `${pointer}/properties/${escapePointer(key)}`;
 
 export function arrayDecoder(schema: JsonSchema, pointer: string, compile: Compile): Decode {
   const first = (schema.prefixItems ?? []).map((it, index) => compile(it, `${pointer}/prefixItems/${index}`).decode);

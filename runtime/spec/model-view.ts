@@ -1,5 +1,6 @@
 /** A tool's schema as the model gets it, which the build checks and lists, and the runtime sends. */
 import type { JsonSchema } from "./spec.ts";
+import { fitStrict } from "./strict.ts";
 
 /** The top-level properties that a person supplies, and the model never sees. */
 export function userFields(
@@ -19,4 +20,13 @@ export function withoutFields(schema: JsonSchema, hidden: readonly string[]): Js
   );
   const stillRequired = required.filter((key) => !hidden.includes(key));
   return stillRequired.length > 0 ? { ...visible, required: stillRequired } : visible;
+}
+
+/** What the model is sent. */
+export function modelSchema(
+  schema: JsonSchema,
+  options: Parameters<typeof userFields>[1] & { strict?: unknown },
+): JsonSchema {
+  const visible = withoutFields(schema, userFields(schema, options));
+  return options.strict ? fitStrict(visible).schema : visible;
 }

@@ -82,6 +82,10 @@ export const OPTIONS = {
   prefix: [toolName, KIT],
 } as const satisfies Record<string, readonly [Kind, readonly OptionPlace[]]>;
 
+/** A doc tag and the tsconfig entry also take an option's name in snake_case. */
+export const camelCase = (name: string): string =>
+  name.replace(/(?<=[a-z])_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+
 export type OptionName = keyof typeof OPTIONS;
 
 /** Options as a doc tag can hold them. */

@@ -72,6 +72,10 @@ export interface Shape {
   revive?: Record<string, Revival>;
 }
 
+/** A key as one step of a pointer in `revive`. */
+export const escapePointer = (key: string): string =>
+  /[~/]/.test(key) ? key.replaceAll("~", "~0").replaceAll("/", "~1") : key;
+
 /** What the build passes to `schemaOf<T>()`. Its root can be of any type. */
 export interface TypeSpec extends Shape {
   v: typeof SPEC_VERSION;

@@ -1,10 +1,9 @@
 /** A checked definition, ready to be offered to a model and called. */
 import { prepareCall } from "../call/prepare.ts";
 import { ToolwrightError } from "../errors.ts";
-import { userFields, withoutFields } from "../spec/model-view.ts";
+import { modelSchema } from "../spec/model-view.ts";
 import { type PauseKind, pausesOf } from "../spec/options.ts";
 import type { JsonSchema } from "../spec/spec.ts";
-import { fitStrict } from "../spec/strict.ts";
 import { checkDefinition } from "./check-definition.ts";
 import { DEFINITION, type ToolDefinition } from "./definition.ts";
 import { inputSchemaOf } from "./own-schema.ts";
@@ -23,10 +22,9 @@ export class BoundTool<Result = unknown> implements Tool<Result> {
   constructor(definition: ToolDefinition) {
     checkDefinition(definition);
     const { schema, options } = definition;
-    const visible = withoutFields(schema, userFields(schema, options));
     this.name = definition.name;
     this.description = definition.description;
-    this.inputSchema = options.strict ? fitStrict(visible).schema : visible;
+    this.inputSchema = modelSchema(schema, options);
     this.options = Object.freeze(options);
     this.#definition = definition;
   }

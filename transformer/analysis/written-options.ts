@@ -1,6 +1,12 @@
 /** Tool options as far as the build can read them, from a doc tag or from code. */
 import JSON5 from "json5";
-import { checkOptions, type LiteralOptions, type OptionPlace, PAUSE_OPTIONS } from "../../runtime/spec/options.ts";
+import {
+  camelCase,
+  checkOptions,
+  type LiteralOptions,
+  type OptionPlace,
+  PAUSE_OPTIONS,
+} from "../../runtime/spec/options.ts";
 import type { Compiler } from "../compiler/port.ts";
 import { listOf, type Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
@@ -47,8 +53,6 @@ function checked(entries: [string, unknown, Location][], open: boolean, place: O
   );
   return { values: Object.fromEntries(entries.filter(([, value]) => value !== undefined)), places, open, faults };
 }
-
-const camelCase = (name: string): string => name.replace(/(?<=[a-z])_([a-z])/g, (_, letter) => letter.toUpperCase());
 
 export const unreadable = (at: Location, why: string): WrittenOptions => ({
   ...NO_OPTIONS,

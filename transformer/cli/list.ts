@@ -1,9 +1,8 @@
 /** `toolwright list`. */
 import { styleText } from "node:util";
-import { userFields, withoutFields } from "../../runtime/spec/model-view.ts";
+import { modelSchema } from "../../runtime/spec/model-view.ts";
 import type { LiteralOptions } from "../../runtime/spec/options.ts";
 import type { JsonSchema } from "../../runtime/spec/spec.ts";
-import { fitStrict } from "../../runtime/spec/strict.ts";
 import type { Loaded } from "../project/project.ts";
 import { placer, printable, shortPath } from "../project/report.ts";
 import { Workspace } from "../project/workspace.ts";
@@ -29,8 +28,7 @@ function listingsOf({ results, program }: Loaded): Listing[] {
   return [...results.values()]
     .flatMap(({ tools }) => tools)
     .map(({ spec: { name, description, schema, options = {} }, ...span }) => {
-      const visible = withoutFields(schema, userFields(schema, options));
-      const inputSchema = options.strict ? fitStrict(visible).schema : visible;
+      const inputSchema = modelSchema(schema, options);
       const bytes = Buffer.byteLength(JSON.stringify({ name, description, input_schema: inputSchema }));
       const { line = 1, column = 1 } = placeOf(span) ?? {};
       return { name, description, inputSchema, options, file: shortPath(span.fileName), line, column, bytes };

@@ -1,5 +1,5 @@
 /** The toolwright entry under `compilerOptions.plugins`, which sets the options of every route. */
-import { checkOptions } from "../../runtime/spec/options.ts";
+import { camelCase, checkOptions } from "../../runtime/spec/options.ts";
 import type { Diagnostic, Location, ProjectOptions } from "../analysis/result.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 
@@ -40,7 +40,7 @@ export function readEntry(
   const faults: Diagnostic[] = [];
   for (const [key, value] of Object.entries(entry ?? {})) {
     if (HOST_KEYS.has(key)) continue;
-    const name = key.replace(/(?<=[a-z])_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+    const name = camelCase(key);
     const problem = given.has(name)
       ? `"${name}" is given in both spellings. Keep one.`
       : checkOptions({ [name]: value }, "project")[0]?.message;

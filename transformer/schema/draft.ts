@@ -1,5 +1,5 @@
 /** A schema while it is being read, and its final form. */
-import type { JsonSchema, Revival, Shape } from "../../runtime/spec/spec.ts";
+import { escapePointer, type JsonSchema, type Revival, type Shape } from "../../runtime/spec/spec.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 
 /** Where a property or parameter is declared, and whether it has a description of its own rather than its type's. */
@@ -26,9 +26,6 @@ const KEYWORDS = [
 const RANKS = new Map<string, number>(KEYWORDS.map((keyword, rank) => [keyword, rank]));
 
 const byRank = (a: string, b: string): number => (RANKS.get(a) ?? 0) - (RANKS.get(b) ?? 0);
-
-const escapePointer = (key: string): string =>
-  /[~/]/.test(key) ? key.replaceAll("~", "~0").replaceAll("/", "~1") : key;
 
 /** Puts keywords in one order, calls a choice of whole numbers an integer, and moves revivals out of the schema. */
 export function finish(root: Draft): Shape {
