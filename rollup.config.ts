@@ -18,9 +18,9 @@ type Entries = Record<string, [source: string, ...formats: Format[]]>;
 const RUNTIME: Entries = {
   index: ["runtime/index.ts", "es", "cjs"],
   finance: ["runtime/finance/index.ts", "es", "cjs"],
-  mcp: ["runtime/mcp/index.ts", "es", "cjs"],
-  "mcp-file": ["runtime/mcp/serve-file.ts", "es"],
-  "ai-sdk": ["runtime/ai-sdk/index.ts", "es", "cjs"],
+  mcp: ["runtime/hosts/mcp/index.ts", "es", "cjs"],
+  "mcp-file": ["runtime/hosts/mcp/serve-file.ts", "es"],
+  "ai-sdk": ["runtime/hosts/ai-sdk/index.ts", "es", "cjs"],
   testing: ["runtime/testing/index.ts", "es", "cjs"],
 };
 

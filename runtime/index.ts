@@ -13,20 +13,20 @@ export type { FailedRun, PendingCall, Run, RunEvent, Step, ToolCall } from "./ag
 export { RunError } from "./agent/run-error.ts";
 export type { RunState } from "./agent/state.ts";
 export { Task, type TaskOptions } from "./agent/task.ts";
-export { RetryableError, ToolError, ToolwrightError } from "./errors.ts";
-export { type AnthropicOptions, anthropic } from "./model/anthropic/index.ts";
+export { RetryableError, ToolError, ToolwrightError } from "./errors/classes.ts";
 export type { HistoryMessage, Message } from "./model/messages.ts";
 export type { Model, ModelReply, ModelRequest, Usage } from "./model/port.ts";
+export { type AnthropicOptions, anthropic } from "./providers/anthropic/index.ts";
 export type { DocFormat, PauseKind } from "./spec/options.ts";
 export type { Json, JsonSchema } from "./spec/spec.ts";
-export { defineTool, type ResultOf, type ToolConfig } from "./tools/define-tool.ts";
-export type { ToolGroup } from "./tools/group.ts";
-export { schemaOf } from "./tools/own-schema.ts";
+export { defineTool, type ResultOf, type ToolConfig } from "./toolbox/define-tool.ts";
+export type { ToolGroup } from "./toolbox/group.ts";
+export { schemaOf } from "./toolbox/own-schema.ts";
+export { type ToolDecorator, type ToolFunction, type ToolMark, tool } from "./toolbox/tool.ts";
+export { ToolKit } from "./toolbox/tool-kit.ts";
+export { toolsOf } from "./toolbox/tool-set.ts";
 export type { Schema, StandardSchema } from "./tools/standard-schema.ts";
-export { type ToolDecorator, type ToolFunction, type ToolMark, tool } from "./tools/tool.ts";
-export { ToolKit } from "./tools/tool-kit.ts";
 export type { CacheStore, Duration, KitOptions, MethodName, ToolOptions } from "./tools/tool-options.ts";
-export { toolsOf } from "./tools/tool-set.ts";
 export type {
   Answer,
   AnyDeps,

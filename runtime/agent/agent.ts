@@ -1,9 +1,9 @@
-import { checkNames } from "../check-names.ts";
-import { ToolwrightError } from "../errors.ts";
-import { anthropic } from "../model/anthropic/index.ts";
+import { checkNames } from "../base/check-names.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import type { Model } from "../model/port.ts";
+import { anthropic } from "../providers/anthropic/index.ts";
 import { checkOptions } from "../spec/options.ts";
-import { ToolSet } from "../tools/tool-set.ts";
+import { ToolSet } from "../toolbox/tool-set.ts";
 import type { Tool, ToolSource } from "../tools/types.ts";
 import { type AsToolOptions, agentAsTool } from "./as-tool.ts";
 import { execute } from "./execute.ts";
@@ -85,7 +85,7 @@ export class Agent<Deps = unknown> {
     task: string | Task<Output>,
     ...[options]: LastParameter<Deps, RunOptions<Deps>>
   ): Promise<NoInfer<Output>> {
-    const [session, { print }] = await Promise.all([this.#start(task, options), import("../terminal/print.ts")]);
+    const [session, { print }] = await Promise.all([this.#start(task, options), import("../hosts/terminal/print.ts")]);
     return (await print(session)).output as Output;
   }
 

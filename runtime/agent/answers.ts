@@ -1,5 +1,5 @@
 /** Takes answers to paused calls: each is checked, then claimed, and only then acted on. */
-import { ToolwrightError } from "../errors.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import type { Answer } from "../tools/types.ts";
 import { type Finish, prepare, refuse, runCalls } from "./calls.ts";
 import type { Session } from "./session.ts";

@@ -1,8 +1,8 @@
 /** An Agent as the tool of another. */
-import { ToolwrightError } from "../errors.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import type { Usage } from "../model/port.ts";
-import type { BoundTool } from "../tools/bound-tool.ts";
-import { makeTool } from "../tools/define-tool.ts";
+import type { BoundTool } from "../toolbox/bound-tool.ts";
+import { makeTool } from "../toolbox/define-tool.ts";
 import { DEFINITION } from "../tools/definition.ts";
 import type { ToolOptions } from "../tools/tool-options.ts";
 import type { Tool, ToolContext } from "../tools/types.ts";

@@ -1,6 +1,6 @@
 /** One turn of the model. Only a whole turn enters the conversation, so nothing of a cut or refused one can run. */
-import { untilAborted } from "../call/abort.ts";
-import { ToolwrightError } from "../errors.ts";
+import { untilAborted } from "../base/abort.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import { type AssistantPart, MESSAGES_VERSION, type Message } from "../model/messages.ts";
 import type { ModelReply } from "../model/port.ts";
 import type { Session } from "./session.ts";

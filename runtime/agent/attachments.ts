@@ -1,6 +1,6 @@
 /** Reads a Task's attachments. Content decides what each is, as a Blob from a file often has no type, or a wrong one. */
 
-import { ToolwrightError } from "../errors.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import type { FilePart } from "../model/messages.ts";
 import { toBase64 } from "../spec/base64.ts";
 

@@ -3,7 +3,7 @@
  * state names. A machine that lacks that store cannot know what was spent there, so it refuses; and deleting a store is
  * always safe.
  */
-import { ToolwrightError } from "../errors.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import { fileStores } from "./file-claims.ts";
 import type { Claims } from "./options.ts";
 import type { Session } from "./session.ts";

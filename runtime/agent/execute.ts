@@ -1,5 +1,5 @@
 /** Runs a session to its end, and turns whatever stops it into a `RunError` that has lost nothing. */
-import { ToolwrightError } from "../errors.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import { loop } from "./loop.ts";
 import type { Run } from "./run.ts";
 import { RunError } from "./run-error.ts";

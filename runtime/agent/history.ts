@@ -1,7 +1,8 @@
 /** Takes in a conversation from outside, which may have been stored, trimmed or written by hand. */
-import { isPlain } from "../call/copy.ts";
-import { ToolwrightError } from "../errors.ts";
+
+import { ToolwrightError } from "../errors/classes.ts";
 import { type HistoryMessage, MESSAGES_VERSION, type Message } from "../model/messages.ts";
+import { isPlain } from "../spec/copy.ts";
 import { OUTCOME_UNKNOWN, resultsOf } from "./snapshot.ts";
 import { copyJson } from "./state.ts";
 

@@ -1,5 +1,5 @@
 /** The loop: ask the model, run its calls, and again, until there is an answer or a pause. */
-import { ToolwrightError } from "../errors.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import { answerText, askModel } from "./ask-model.ts";
 import { runCalls } from "./calls.ts";
 import type { Session } from "./session.ts";

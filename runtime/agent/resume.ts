@@ -1,7 +1,7 @@
 /** Sets up a run from its saved state. */
-import { checkNames } from "../check-names.ts";
-import { ToolwrightError } from "../errors.ts";
-import { ToolSet } from "../tools/tool-set.ts";
+import { checkNames } from "../base/check-names.ts";
+import { ToolwrightError } from "../errors/classes.ts";
+import { ToolSet } from "../toolbox/tool-set.ts";
 import type { Answer } from "../tools/types.ts";
 import { isDenial, takeAnswers } from "./answers.ts";
 import { claimsOf } from "./claims.ts";

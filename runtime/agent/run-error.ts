@@ -1,4 +1,4 @@
-import { shareAcrossCopies, ToolwrightError } from "../errors.ts";
+import { shareAcrossCopies, ToolwrightError } from "../errors/classes.ts";
 import type { FailedRun } from "./run.ts";
 
 /** A run that could not finish. `code` and the message come from its `cause`. */

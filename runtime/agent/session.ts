@@ -1,6 +1,6 @@
 /** Everything that belongs to one `run` or `resume`, so that one Agent can serve many at once. */
-import { untilAborted } from "../call/abort.ts";
-import { ToolwrightError } from "../errors.ts";
+import { untilAborted } from "../base/abort.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import type { Model, Usage } from "../model/port.ts";
 import type { Finish } from "./calls.ts";
 import type { AgentOptions, RunOptions } from "./options.ts";

@@ -1,10 +1,10 @@
 /** Sets up a run. Whatever is wrong with its inputs throws here, before any request. */
-import { checkNames } from "../check-names.ts";
-import { ToolwrightError } from "../errors.ts";
+import { checkNames } from "../base/check-names.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import { MESSAGES_VERSION } from "../model/messages.ts";
 import type { Model } from "../model/port.ts";
-import { type BoundTool, requireDeps } from "../tools/bound-tool.ts";
-import { resolveTools } from "../tools/resolve.ts";
+import { type BoundTool, requireDeps } from "../toolbox/bound-tool.ts";
+import { resolveTools } from "../toolbox/resolve.ts";
 import type { StandardSchema } from "../tools/standard-schema.ts";
 import type { AgentOptions, RunOptions } from "./options.ts";
 import { Session } from "./session.ts";

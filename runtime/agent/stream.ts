@@ -1,4 +1,4 @@
-import { onAbort } from "../call/abort.ts";
+import { onAbort } from "../base/abort.ts";
 import { execute } from "./execute.ts";
 import type { RunEvent } from "./run.ts";
 import type { Session } from "./session.ts";

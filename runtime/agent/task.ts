@@ -1,7 +1,7 @@
-import { checkNames } from "../check-names.ts";
-import { ToolwrightError } from "../errors.ts";
+import { checkNames } from "../base/check-names.ts";
+import { ToolwrightError } from "../errors/classes.ts";
+import { ToolSet } from "../toolbox/tool-set.ts";
 import type { StandardSchema } from "../tools/standard-schema.ts";
-import { ToolSet } from "../tools/tool-set.ts";
 import type { Tool, ToolSource } from "../tools/types.ts";
 
 /** The options of `new Task(...)`. */

@@ -1,5 +1,5 @@
 import type { ModelTool } from "../model/port.ts";
-import type { BoundTool } from "../tools/bound-tool.ts";
+import type { BoundTool } from "../toolbox/bound-tool.ts";
 import { instructionsOf } from "../tools/instructions.ts";
 import { withInnerTools } from "./as-tool.ts";
 

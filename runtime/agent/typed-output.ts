@@ -1,5 +1,5 @@
 /** The answer of a Task with an `output` schema. It is always checked here, whatever the provider enforces. */
-import { ToolwrightError } from "../errors.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import { MESSAGES_VERSION } from "../model/messages.ts";
 import type { Json, JsonSchema } from "../spec/spec.ts";
 import { checkWith, jsonSchemaOf } from "../tools/foreign-schema.ts";

@@ -1,12 +1,12 @@
 /** Checks what the model sent, and joins it with defaults and with what a person supplied. */
 import { createDecoder, type Decoder, type Repair } from "../decode/index.ts";
+import { copyOf, isPlain } from "../spec/copy.ts";
 import { userFields, withoutFields } from "../spec/model-view.ts";
 import type { JsonSchema, Shape } from "../spec/spec.ts";
 import type { ToolDefinition } from "../tools/definition.ts";
 import { keysOf, listIssues } from "../tools/foreign-schema.ts";
 import type { StandardSchema } from "../tools/standard-schema.ts";
 import type { ToolArguments } from "../tools/types.ts";
-import { copyOf, isPlain } from "./copy.ts";
 
 /** `byPerson` tells a fault in a person's answer from one of the model's. */
 export type CheckedArguments = { ok: true; value: ToolArguments } | { ok: false; message: string; byPerson?: boolean };

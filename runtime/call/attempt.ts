@@ -1,10 +1,12 @@
 /** One run of the user's function, under its timeout. */
-import { ToolwrightError } from "../errors.ts";
+
+import { onAbort, untilAborted } from "../base/abort.ts";
+import { ToolwrightError } from "../errors/classes.ts";
+import { copyOf } from "../spec/copy.ts";
 import { toSeconds } from "../spec/options.ts";
 import { invoke } from "../tools/definition.ts";
-import { onAbort, untilAborted } from "./abort.ts";
+import { withinCall } from "../tools/guard.ts";
 import { type Call, contextOf } from "./call.ts";
-import { copyOf } from "./copy.ts";
 import { drain, isGenerator, type Source } from "./generator.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
@@ -21,7 +23,9 @@ export async function attempt({ definition, args, settings, onAttempt }: Call): 
   const isLive = (result: unknown): result is Source => result !== definition.owner && isGenerator(result);
   onAttempt();
   // Its own copy, so that a tool which edits its arguments changes neither a retry nor the record of the call.
-  const started = invoke(definition, copyOf(args), () => contextOf(settings, () => controller.signal));
+  const started = withinCall(definition, () =>
+    invoke(definition, copyOf(args), () => contextOf(settings, () => controller.signal)),
+  );
   // A tool that has already finished needs no timer and no listener, which would cost more than most such tools.
   if (!Object(started).then && !isLive(started)) return started;
 

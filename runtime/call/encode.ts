@@ -1,6 +1,6 @@
 /** Decides what a model may read of an outcome. */
-import { ToolError } from "../errors.ts";
-import type { BoundTool } from "../tools/bound-tool.ts";
+import { ToolError } from "../errors/classes.ts";
+import type { BoundTool } from "../toolbox/bound-tool.ts";
 import { DEFINITION } from "../tools/definition.ts";
 import { describeBlob, describeError, toText } from "./json.ts";
 import type { EncodeSettings, Failure, ModelResult, Outcome } from "./outcome.ts";

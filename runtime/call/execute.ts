@@ -1,5 +1,5 @@
 /** Runs a checked call through hooks, cache, retries and timeout, and sorts what comes of it. */
-import { ToolwrightError } from "../errors.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import type { ToolDefinition } from "../tools/definition.ts";
 import type { ToolArguments } from "../tools/types.ts";
 import type { Call, Runner } from "./call.ts";
@@ -7,7 +7,8 @@ import { hasHooks, runAfterHooks, runBeforeHooks } from "./hooks.ts";
 import type { CallSettings, FailureReason, Outcome } from "./outcome.ts";
 import { attemptWithRetries } from "./retry.ts";
 
-const runCached: Runner = async (call) => (await import("../cache/cached.ts")).cached(call, attemptWithRetries);
+const runCached: Runner = async (call) =>
+  (await import("../policies/cache/cached.ts")).cached(call, attemptWithRetries);
 
 /** `supplied` holds the result of a call that was carried out elsewhere. Only the `after` hooks then run. */
 export async function execute(

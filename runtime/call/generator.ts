@@ -1,5 +1,5 @@
 /** Tools that yield. */
-import { ToolwrightError } from "../errors.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 
 /** Yields are kept in case they turn out to be the result, so an endless generator must not fill the memory. */
 const MOST_YIELDS = 1_000_000;

@@ -1,6 +1,7 @@
 /** The Agent's hooks run around a kit's, and a kit's around the tool's own. */
+
+import { untilAborted } from "../base/abort.ts";
 import type { HookOptions } from "../tools/types.ts";
-import { untilAborted } from "./abort.ts";
 import { type Call, contextOf } from "./call.ts";
 
 type HookedCall = Omit<Call, "onAttempt">;

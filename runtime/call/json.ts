@@ -1,5 +1,5 @@
 /** Writes any value as JSON, keeping what `JSON.stringify` drops and surviving what makes it throw. */
-import { ToolError } from "../errors.ts";
+import { ToolError } from "../errors/classes.ts";
 import { toBase64 } from "../spec/base64.ts";
 import type { Json } from "../spec/spec.ts";
 

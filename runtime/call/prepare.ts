@@ -1,10 +1,11 @@
 /** The first half of a call: check its arguments and its answer, and decide whether it pauses. */
-import { ToolError, ToolwrightError } from "../errors.ts";
+
+import { untilAborted } from "../base/abort.ts";
+import { ToolError, ToolwrightError } from "../errors/classes.ts";
 import type { Json } from "../spec/spec.ts";
-import type { BoundTool } from "../tools/bound-tool.ts";
+import type { BoundTool } from "../toolbox/bound-tool.ts";
 import { DEFINITION } from "../tools/definition.ts";
 import type { Answer, ToolArguments } from "../tools/types.ts";
-import { untilAborted } from "./abort.ts";
 import { type CheckedArguments, checkArguments, fieldsOf } from "./arguments.ts";
 import { contextOf } from "./call.ts";
 import { execute } from "./execute.ts";

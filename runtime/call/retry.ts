@@ -1,5 +1,5 @@
-import { RetryableError } from "../errors.ts";
-import { sleep } from "./abort.ts";
+import { sleep } from "../base/abort.ts";
+import { RetryableError } from "../errors/classes.ts";
 import { attempt } from "./attempt.ts";
 import type { Call } from "./call.ts";
 

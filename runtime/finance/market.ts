@@ -1,5 +1,5 @@
 /** Reports on a listing's prices. */
-import { ToolError } from "../errors.ts";
+import { ToolError } from "../errors/classes.ts";
 import { dayIn, price, priceUnit, ratio } from "./figures.ts";
 import { bollinger, ema, macd, rsi, sma } from "./indicators.ts";
 import type { Listing } from "./yahoo.ts";

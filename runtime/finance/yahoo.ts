@@ -6,7 +6,7 @@ import type { FundamentalsTimeSeriesFinancialsResult } from "yahoo-finance2/modu
 import type { Quote } from "yahoo-finance2/modules/quote";
 import type { QuoteSummaryModules, QuoteSummaryResult } from "yahoo-finance2/modules/quoteSummary";
 import type { SearchNews } from "yahoo-finance2/modules/search";
-import { RetryableError, ToolError } from "../errors.ts";
+import { RetryableError, ToolError } from "../errors/classes.ts";
 
 const HANDSHAKE_LIMIT_MS = 10_000;
 

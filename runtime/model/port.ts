@@ -1,5 +1,5 @@
 /** All that the loop knows of a model. */
-import type { JsonSchema } from "../spec/spec.ts";
+import type { Json, JsonSchema } from "../spec/spec.ts";
 import type { AssistantPart, Message } from "./messages.ts";
 
 /** Token counts. `inputTokens` leaves out those read from or written to the provider's cache. */
@@ -18,6 +18,8 @@ export interface ModelTool {
   strict: boolean;
   /** A model with no tool search sends the tool as usual. */
   deferLoading: boolean;
+  /** Whole inputs that show how to call the tool. */
+  examples?: readonly Record<string, Json>[] | undefined;
 }
 
 /** One request. Nothing in it may be altered. */
@@ -35,6 +37,8 @@ export interface ModelRequest {
   signal?: AbortSignal | undefined;
   /** Call this with each piece of text or thinking as it arrives. It never throws. */
   onDelta(type: "text" | "thinking", text: string): void;
+  /** Call this when a call begins, with `""`, and with each piece of its arguments' JSON. It never throws. */
+  onToolInput?: ((id: string, tool: string, text: string) => void) | undefined;
 }
 
 /**
@@ -55,10 +59,18 @@ export interface ModelReply {
   /** The provider's own account of `detail`, which ends the error's chain of causes. */
   cause?: unknown;
   usage?: Partial<Usage>;
+  /** The provider's id for this reply, and the model that wrote it, for traces. */
+  response?: { id?: string | undefined; model?: string | undefined } | undefined;
 }
 
 /** A language model, such as `anthropic(id)` returns. One object serves many runs at once. */
 export interface Model {
+  /** Such as `"claude-sonnet-5-6"`, for traces and messages. */
+  readonly id?: string | undefined;
+  /** Such as `"anthropic"`. */
+  readonly provider?: string | undefined;
+  /** The most tokens in a request, where that is known. */
+  readonly contextWindow?: number | undefined;
   /** Rejects when the provider fails. The `code` of a `ToolwrightError` becomes that of the `RunError`. */
   generate(request: ModelRequest): Promise<ModelReply>;
 }

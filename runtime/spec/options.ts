@@ -77,6 +77,18 @@ export const OPTIONS = {
   idempotent: [flag, TOOL],
   timeout: [duration, BOTH],
   deferLoading: [flag, BOTH],
+  enabled: [callback, BOTH],
+  expiresIn: [duration, BOTH],
+  shareErrors: [
+    [
+      "true, false or a list of error classes",
+      (value) => isFlag(value) || (Array.isArray(value) && value.every(isFunction)),
+    ],
+    BOTH,
+  ],
+  title: [text, TOOL],
+  readOnly: [flag, BOTH],
+  destructive: [flag, BOTH],
   include: [names, KIT],
   exclude: [names, KIT],
   prefix: [toolName, KIT],

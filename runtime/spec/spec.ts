@@ -70,7 +70,15 @@ export interface Shape {
   schema: JsonSchema;
   /** By JSON Pointer into `schema`, such as `/properties/at/anyOf/0`. The schema itself has no private keywords. */
   revive?: Record<string, Revival>;
+  /** By JSON Pointer into `schema`: the names of the interfaces, aliases and classes that stand there. */
+  names?: Record<string, string>;
 }
+
+/**
+ * The JSON form of what a call gives. An object with `additionalProperties: false` is closed: the runtime sends only
+ * its `properties`. The build closes the objects of a written return type, and class instances under an inferred one.
+ */
+export type Returns = Omit<Shape, "revive">;
 
 /** A key as one step of a pointer in `revive`. */
 export const escapePointer = (key: string): string =>
@@ -102,6 +110,12 @@ export interface ToolSpec extends TypeSpec {
   deps?: true;
   /** Set when the function is not declared at the top of a module, so that its source does not tell what it does. */
   closure?: true;
+  /** Absent when the return type says nothing, as `unknown` does, and when `void` is set. */
+  returns?: Returns;
+  /** Set when the function returns nothing. */
+  void?: true;
+  /** Each `@example` that is a whole input. */
+  examples?: Record<string, Json>[];
 }
 
 /**

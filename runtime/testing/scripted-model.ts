@@ -1,5 +1,5 @@
 import { toJson } from "../call/json.ts";
-import { ToolwrightError } from "../errors.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import type { AssistantPart } from "../model/messages.ts";
 import type { Model, ModelReply, ModelRequest } from "../model/port.ts";
 import { toolCallFrom } from "../model/tool-call.ts";

@@ -1,5 +1,5 @@
 /** Reads what the build attached to a value, and explains its absence. */
-import { ToolwrightError } from "../errors.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import { KEYS, type Refusal, SPEC_VERSION } from "../spec/spec.ts";
 
 export const TOOL_SPEC = Symbol.for(KEYS.tool);

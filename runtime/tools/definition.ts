@@ -1,5 +1,5 @@
 /** A tool as plain data. It is all that passes between two copies of toolwright, so fields may only be added. */
-import { ToolwrightError } from "../errors.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import { checkOptions, type OptionPlace } from "../spec/options.ts";
 import type { JsonSchema, Shape, ToolSpec } from "../spec/spec.ts";
 import type { StandardSchema } from "./standard-schema.ts";

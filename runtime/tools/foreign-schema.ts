@@ -1,7 +1,7 @@
 /** Reads the Standard Schemas of other libraries. */
-import { ToolwrightError } from "../errors.ts";
+import { ToolwrightError } from "../errors/classes.ts";
+import { type AnySchema, mapSchema } from "../spec/map-schema.ts";
 import type { JsonSchema } from "../spec/spec.ts";
-import { type AnySchema, mapSchema } from "./map-schema.ts";
 import type { SchemaIssue, StandardSchema } from "./standard-schema.ts";
 
 const MOST_ISSUES = 20;

@@ -1,5 +1,5 @@
 import type { PauseKind } from "../spec/options.ts";
-import type { BoundTool } from "./bound-tool.ts";
+import type { BoundTool } from "../toolbox/bound-tool.ts";
 import { DEFINITION } from "./definition.ts";
 
 /** Without these, a model tends to ask in words first, and the person is asked twice. */

@@ -1,5 +1,5 @@
 /** Finds the tools of an instance, a kit or an object literal. */
-import { ToolwrightError } from "../errors.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import type { KitSpec, Refusal, ToolSpec } from "../spec/spec.ts";
 import { accepted, nameOf, notATool, ownValue, parseSpec, TOOL_SPEC } from "./compiled.ts";
 import { type AnyFunction, DEFINITION, definitionFromSpec, type ToolDefinition, withOptions } from "./definition.ts";

@@ -1,5 +1,5 @@
 /** What each class on an instance's prototype chain says about its tools. */
-import { ToolwrightError } from "../errors.ts";
+import { ToolwrightError } from "../errors/classes.ts";
 import { PAUSE_OPTIONS, pausesOf } from "../spec/options.ts";
 import { KEYS, type KitSpec, type ToolSpec } from "../spec/spec.ts";
 import { accepted, KIT_SPEC, nameOf, ownValue, parseSpec } from "./compiled.ts";

@@ -1,6 +1,6 @@
 /** The types of the options that `runtime/spec/options.ts` checks. */
 import type { DocFormat } from "../spec/options.ts";
-import type { AnyDeps, HookOptions, ToolArguments, ToolContext } from "./types.ts";
+import type { AnyDeps, HookOptions, RunContext, ToolArguments, ToolContext } from "./types.ts";
 
 /** Seconds, or text such as `"500ms"` or `"2h"`. */
 export type Duration = number | `${number}${"ms" | "s" | "m" | "h" | "d"}`;
@@ -10,6 +10,9 @@ export interface CacheStore {
   get(key: string): unknown;
   set(key: string, value: string, ttlMilliseconds?: number): unknown;
 }
+
+/** Whose messages a model may read: every error's, or those of errors of the listed classes. */
+export type ShareErrors = boolean | readonly (abstract new (...args: never[]) => unknown)[];
 
 /** The options that a tool takes, and that a kit takes as defaults for its tools. */
 interface SharedOptions<Args = ToolArguments, Deps = AnyDeps> extends HookOptions<Args, Deps> {
@@ -51,6 +54,16 @@ interface SharedOptions<Args = ToolArguments, Deps = AnyDeps> extends HookOption
   timeout?: Duration | undefined;
   /** Hides the tool until the provider's tool search finds it. */
   deferLoading?: boolean | undefined;
+  /** Unless this returns `true` for a run, the tool is hidden from it and its calls are refused, approved ones too. */
+  enabled?: ((context: RunContext<Deps>) => boolean | Promise<boolean>) | undefined;
+  /** An answer that comes later than this after the pause is a denial. */
+  expiresIn?: Duration | undefined;
+  /** Lets the model read the message of every error, or of errors of these classes. */
+  shareErrors?: ShareErrors | undefined;
+  /** Says that the tool changes nothing. MCP's `readOnlyHint`. */
+  readOnly?: boolean | undefined;
+  /** Says that the tool may delete or overwrite. MCP's `destructiveHint`. */
+  destructive?: boolean | undefined;
 }
 
 /** The options of one tool. */
@@ -59,6 +72,8 @@ export interface ToolOptions<Args = ToolArguments, Deps = AnyDeps> extends Share
   name?: string | undefined;
   /** What the model reads about the tool. The doc comment by default. */
   description?: string | undefined;
+  /** A name for people, which an MCP host may show. */
+  title?: string | undefined;
   /** Answers a repeated call from the cache. Not with a pause. */
   cacheResults?: boolean | undefined;
   /** Says that a repeat is harmless, so that every error and timeout is retried. */

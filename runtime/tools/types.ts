@@ -17,6 +17,9 @@ export interface ToolContext<Deps = unknown> {
   readonly callId: string;
 }
 
+/** What is known of a run before any call. */
+export type RunContext<Deps = unknown> = Omit<ToolContext<Deps>, "callId">;
+
 /** A call's checked arguments, by the property names of the tool's schema. */
 // biome-ignore lint/suspicious/noExplicitAny: types do not know parameter names, and `unknown` would force a cast in every callback
 export type ToolArguments = Record<string, any>;

@@ -3,7 +3,7 @@ import { setImmediate as tick } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { Agent, ToolError } from "../../runtime/index.ts";
 import { scriptedModel } from "../../runtime/testing/index.ts";
-import { BoundTool } from "../../runtime/tools/bound-tool.ts";
+import { BoundTool } from "../../runtime/toolbox/bound-tool.ts";
 import { DEFINITION } from "../../runtime/tools/definition.ts";
 import { toolCall } from "../support/stand-in/index.ts";
 import { failure, never, probe, resultsIn, setUp, stored } from "./support.ts";

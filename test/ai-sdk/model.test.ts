@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { fromAiSdkModel } from "../../runtime/ai-sdk/index.ts";
+import { fromAiSdkModel } from "../../runtime/hosts/ai-sdk/index.ts";
 import { Agent, type RunEvent, schemaOf, Task, tool } from "../../runtime/index.ts";
 import { awkward, count, draw, later, ledger, PIXEL, refund, reveal, SECRET } from "../mcp/desk.ts";
 import type { Loose } from "../support/stand-in/request.ts";

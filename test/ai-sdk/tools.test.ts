@@ -1,6 +1,6 @@
 import { convertToModelMessages, type ModelMessage, Output, stepCountIs, streamText, type ToolSet } from "ai";
 import { expect, test, vi } from "vitest";
-import { toAiSdkTools } from "../../runtime/ai-sdk/index.ts";
+import { toAiSdkTools } from "../../runtime/hosts/ai-sdk/index.ts";
 import { schemaOf, tool } from "../../runtime/index.ts";
 import * as desk from "../mcp/desk.ts";
 import { type Block, type Script, textOf, toolCall, toolResults } from "../support/stand-in/index.ts";

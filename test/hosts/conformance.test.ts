@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import { createRequire } from "node:module";
 import { promisify } from "node:util";
 import { afterAll, expect, test } from "vitest";
-import { serveMcp } from "../../runtime/mcp/index.ts";
+import { serveMcp } from "../../runtime/hosts/mcp/index.ts";
 import * as tools from "./conformance-tools.ts";
 
 const SUITE = createRequire(import.meta.url).resolve("@modelcontextprotocol/conformance/dist/index.js");

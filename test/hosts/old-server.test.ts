@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { expect, onTestFinished, test } from "vitest";
-import { connectMcp } from "../../runtime/mcp/index.ts";
+import { connectMcp } from "../../runtime/hosts/mcp/index.ts";
 import { never, play } from "../tools/support.ts";
 
 test("connectMcp calls a 1.x server over HTTP, and gives an error result when it stops in a call", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { toAiSdkTools } from "../../runtime/ai-sdk/index.ts";
+import { toAiSdkTools } from "../../runtime/hosts/ai-sdk/index.ts";
 import { PROVIDERS } from "../ai-sdk/providers.ts";
 
 test("the shared tests get AI SDK 7 and the packed package", async () => {

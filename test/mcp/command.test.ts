@@ -1,6 +1,6 @@
 import { buildSync } from "esbuild";
 import { expect, test } from "vitest";
-import { connectMcp } from "../../runtime/mcp/index.ts";
+import { connectMcp } from "../../runtime/hosts/mcp/index.ts";
 import { CLI } from "../routes/sandbox.ts";
 import { byName, namesOf } from "../tools/support.ts";
 import { mcpProject, overStdio } from "./served.ts";

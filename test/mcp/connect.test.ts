@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { type ConnectMcpOptions, connectMcp, serveMcp } from "../../runtime/hosts/mcp/index.ts";
 import { Agent, anthropic } from "../../runtime/index.ts";
-import { type ConnectMcpOptions, connectMcp, serveMcp } from "../../runtime/mcp/index.ts";
 import { scriptedModel } from "../../runtime/testing/index.ts";
 import { standIn } from "../support/stand-in/vitest.ts";
 import { byName, fault, namesOf, play } from "../tools/support.ts";

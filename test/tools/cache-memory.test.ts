@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { memoryShelf } from "../../runtime/cache/memory.ts";
+import { memoryShelf } from "../../runtime/policies/cache/memory.ts";
 
 const put = (key: string, text = "") => memoryShelf.set(key, { text, blobs: [], storedAt: 0 }, 1000);
 const held = (...keys: string[]) => keys.filter((key) => memoryShelf.get(key));

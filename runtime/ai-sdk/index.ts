@@ -1,3 +1,0 @@
-export type { EncodeSettings } from "../call/outcome.ts";
-export { type AiSdkModel, type AiSdkModelOptions, fromAiSdkModel } from "./model.ts";
-export { type AiSdkToolsOptions, toAiSdkTools } from "./tools.ts";
