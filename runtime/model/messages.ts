@@ -32,6 +32,8 @@ export interface ToolCallPart {
   input: Record<string, Json>;
   /** Set, with an empty `input`, when the model did not write a JSON object. Such a call never runs. */
   malformed?: true;
+  /** Why the call must not run as it was written, in words for the model. They become the call's error result. */
+  fault?: string;
   native?: Native;
 }
 
@@ -54,7 +56,11 @@ type UserPart = TextPart | FilePart;
 export type AssistantPart = TextPart | ThinkingPart | ToolCallPart | NativePart;
 
 /** One message. The results of an assistant's calls are all in the `tool` message that follows it. */
-export type Message = { v?: typeof MESSAGES_VERSION } & (
+export type Message = {
+  v?: typeof MESSAGES_VERSION;
+  /** A summary of earlier messages, which `compact()` keeps here. A model ignores it. */
+  summary?: string;
+} & (
   | { role: "user"; content: UserPart[] }
   | { role: "assistant"; content: AssistantPart[] }
   | { role: "tool"; content: ToolResultPart[] }
