@@ -47,7 +47,7 @@ export async function start(base: Base, given: string | Task<unknown>, options: 
   const task = "registeredTaskTools" in Object(given) ? (given as Task<unknown>) : new Task(given as string);
   const tools = Object.values(task.registeredTaskTools).flatMap((tool) => resolveTools(tool));
   const messages = options.history ? (await import("./history.ts")).readHistory(options.history) : [];
-  const files = task.attachments.length > 0 ? await (await import("./attachments.ts")).readAll(task.attachments) : [];
+  const files = task.attachments.length > 0 ? await (await import("../files/attachments.ts")).readAll(task.attachments) : [];
   messages.push({ v: MESSAGES_VERSION, role: "user", content: [...files, { type: "text", text: task.description }] });
   return openSession(base, { tools, output: task.output }, options, {
     v: STATE_VERSION,

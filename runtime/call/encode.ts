@@ -57,7 +57,7 @@ export async function encodeOutcome(
   // Each value takes at least one character, so any past `limit` would be cut anyway.
   const text = result === undefined ? "Done." : toText(result, { mostValues: limit, onBlob });
   if (blobs.length === 0) return { isError: false, text: sendable(text, limit), ...shown };
-  const { notes, files } = await (await import("./files.ts")).readBlobs(blobs, limit);
+  const { notes, files } = await (await import("../files/results.ts")).readBlobs(blobs, limit);
   return {
     isError: false,
     text: sendable([text, ...notes].join("\n"), limit),

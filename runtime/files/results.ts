@@ -1,7 +1,7 @@
 /** The Blobs in a result. Loaded when a tool first returns one. */
 import { toBase64 } from "../spec/base64.ts";
-import { describeBlob } from "./json.ts";
-import type { ResultFile } from "./outcome.ts";
+import { describeBlob } from "../call/json.ts";
+import type { ResultFile } from "../call/outcome.ts";
 
 /** A provider refuses the whole request over one file that is too large: 5 MB of base64 an image, 32 MB a request. */
 const LARGEST_IMAGE = 3_750_000;
