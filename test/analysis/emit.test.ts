@@ -4,10 +4,10 @@ import { runInNewContext } from "node:vm";
 import ts from "typescript";
 import { describe, expect, test } from "vitest";
 import { KEYS } from "../../runtime/spec/spec.ts";
-import { analyzeFiles } from "../../transformer/analysis/index.ts";
 import { createJsCompiler } from "../../transformer/compiler/ts6.ts";
 import { editTransformer } from "../../transformer/emit/ast.ts";
 import { applyEdits } from "../../transformer/emit/text.ts";
+import { analyzeFiles } from "../../transformer/phases.ts";
 import { createProgram, inFolder } from "../support/analyze.ts";
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: it must stay text

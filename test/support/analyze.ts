@@ -6,10 +6,10 @@ import { fileURLToPath } from "node:url";
 import ts from "typescript";
 import * as ast from "typescript-7/ast";
 import * as sync from "typescript-7/sync";
-import { analyzeFiles } from "../../transformer/analysis/index.ts";
-import type { FileAnalysis, ProjectOptions } from "../../transformer/analysis/result.ts";
 import { createJsCompiler } from "../../transformer/compiler/ts6.ts";
 import { createNativeCompiler } from "../../transformer/compiler/ts7.ts";
+import { analyzeFiles } from "../../transformer/phases.ts";
+import type { FileAnalysis, ProjectOptions } from "../../transformer/result.ts";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url)).replace(/\/$/, "");
 

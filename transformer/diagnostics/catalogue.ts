@@ -1,5 +1,5 @@
 /** Every build fault, by name. The reference page is generated from this. */
-import type { Diagnostic, Location } from "../analysis/result.ts";
+import type { Diagnostic, Location } from "../result.ts";
 import { DOC_FAULTS } from "./doc-faults.ts";
 import type { CatalogueEntry, EntryValues } from "./entry.ts";
 import { SETUP_FAULTS } from "./setup-faults.ts";

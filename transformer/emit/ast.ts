@@ -1,7 +1,7 @@
 /** Applies edits to a syntax tree while the compiler emits it, for ts-patch. */
 import type TS from "typescript";
 import { KEYS } from "../../runtime/spec/spec.ts";
-import type { Edit } from "../analysis/result.ts";
+import type { Edit } from "../result.ts";
 
 type ClassEdit = Extract<Edit, { kind: "class" }>;
 

@@ -1,7 +1,7 @@
 /** Applies edits to source text, for every route but ts-patch. */
 import MagicString from "magic-string";
 import { KEYS } from "../../runtime/spec/spec.ts";
-import type { Edit, Span } from "../analysis/result.ts";
+import type { Edit, Span } from "../result.ts";
 import { commentsAt, isDocComment } from "../source/text.ts";
 
 /** A string literal in single quotes, which JSON's own quotes need no escape in. It cannot close a script tag. */

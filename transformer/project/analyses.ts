@@ -1,7 +1,8 @@
 /** The analysis of a project that changes. A file is analysed again only when something that it read has changed. */
-import { analyzeFiles, mayHoldTools } from "../analysis/index.ts";
-import type { FileAnalysis, ProjectOptions } from "../analysis/result.ts";
+
 import type { Compiler } from "../compiler/port.ts";
+import { analyzeFiles, mayHoldTools } from "../phases.ts";
+import type { FileAnalysis, ProjectOptions } from "../result.ts";
 
 /** By file name. Files that cannot hold tools have no entry. */
 export type Results = ReadonlyMap<string, FileAnalysis>;

@@ -1,7 +1,7 @@
 /** The toolwright entry under `compilerOptions.plugins`, which sets the options of every route. */
 import { camelCase, checkOptions } from "../../runtime/spec/options.ts";
-import type { Diagnostic, Location, ProjectOptions } from "../analysis/result.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
+import type { Diagnostic, Location, ProjectOptions } from "../result.ts";
 
 export const PLUGIN_NAME = "toolwright/transformer";
 

@@ -1,9 +1,9 @@
 /** What the routes that hold a program of TypeScript 5.9 or 6 have in common. */
 import { createHash } from "node:crypto";
 import type TS from "typescript";
-import type { Diagnostic } from "../analysis/result.ts";
 import { createJsCompiler } from "../compiler/ts6.ts";
 import { editTransformer } from "../emit/ast.ts";
+import type { Diagnostic } from "../result.ts";
 import type { ProgramState, Results } from "./analyses.ts";
 import type { ConfigText } from "./entry-options.ts";
 import { isError } from "./report.ts";

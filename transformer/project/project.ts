@@ -1,7 +1,7 @@
 /** One tsconfig, its program and its tools, kept in step with the disk. */
 
 import { dirname } from "node:path";
-import type { Diagnostic } from "../analysis/result.ts";
+import type { Diagnostic } from "../result.ts";
 import { isInstalled } from "../source/packages.ts";
 import { Analyses, type Results, reachesEverywhere } from "./analyses.ts";
 import { readEntry } from "./entry-options.ts";

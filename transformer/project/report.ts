@@ -1,7 +1,7 @@
 /** Diagnostics as people read them: ours and the compiler's, in the compiler's own two layouts. */
 import { relative } from "node:path";
 import { styleText } from "node:util";
-import type { Diagnostic } from "../analysis/result.ts";
+import type { Diagnostic } from "../result.ts";
 
 /** Lines and columns count from 1. */
 interface Place {

@@ -1,5 +1,5 @@
-import type { Diagnostic } from "../analysis/result.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
+import type { Diagnostic } from "../result.ts";
 import { NOWHERE } from "./report.ts";
 
 /** The fault to report when toolwright cannot work with this version of TypeScript. 7.0 has no stable API. */

@@ -1,9 +1,9 @@
 /** What every route that is handed one file at a time does with it. */
 
 import { dirname } from "node:path";
-import { mayHoldTools } from "../analysis/index.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import { applyEdits } from "../emit/text.ts";
+import { mayHoldTools } from "../phases.ts";
 import { fullPath, withoutBom } from "../project/files.ts";
 import type { Project } from "../project/project.ts";
 import { BuildError, isError, type Report, shortPath, toReports } from "../project/report.ts";

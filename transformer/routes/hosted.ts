@@ -1,10 +1,10 @@
 /** The analysis of a program that someone else made: ts-patch's compiler, or the editor's server. */
 import type TS from "typescript";
-import type { Diagnostic } from "../analysis/result.ts";
 import { Analyses, type Results } from "../project/analyses.ts";
 import { type PluginEntry, readEntry } from "../project/entry-options.ts";
 import { configTextsOf, stateOf } from "../project/js-program.ts";
 import { versionFault } from "../project/versions.ts";
+import type { Diagnostic } from "../result.ts";
 
 export interface Hosted {
   /** Faults in the set-up, which belong to no source file. */

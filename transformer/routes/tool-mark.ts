@@ -1,4 +1,4 @@
-import type { Location } from "../analysis/result.ts";
+import type { Location } from "../result.ts";
 
 const MARK = /(?<=^[ \t]*|\*[ \t]*|\/\*\*.*[ \t])@tool(?![\w/-])|\bschemaOf(?=<)/m;
 

@@ -1,6 +1,5 @@
 /** The route through a compiler that ts-patch has patched. */
 import type TS from "typescript";
-import type { Diagnostic, FileAnalysis } from "../analysis/result.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import type { Results } from "../project/analyses.ts";
 import { locateInEntry, PLUGIN_NAME, type PluginEntry } from "../project/entry-options.ts";
@@ -12,6 +11,7 @@ import {
   type VersionedFile,
 } from "../project/js-program.ts";
 import { formatLine, inOrder, isError, shortPath, toReports } from "../project/report.ts";
+import type { Diagnostic, FileAnalysis } from "../result.ts";
 import { hostedAnalysis } from "./hosted.ts";
 import { findToolMark } from "./tool-mark.ts";
 

@@ -1,9 +1,9 @@
 /** Types to schemas. A `Reading` spans one tool, so that its parameters share definitions and limits. */
 import type { Shape } from "../../runtime/spec/spec.ts";
-import type { Diagnostic } from "../analysis/result.ts";
 import type { Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
+import type { Diagnostic } from "../result.ts";
 import type { Session } from "../source/session.ts";
 import { locationOf } from "../source/text.ts";
 import { type Draft, finish } from "./draft.ts";

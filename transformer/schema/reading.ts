@@ -1,8 +1,9 @@
 /** The state of reading one tool's types. */
-import type { Diagnostic } from "../analysis/result.ts";
+
 import type { Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { diagnose, type FaultName, type FaultValues } from "../diagnostics/catalogue.ts";
+import type { Diagnostic } from "../result.ts";
 import { isInstalled } from "../source/packages.ts";
 import { locationOf } from "../source/text.ts";
 import type { Draft } from "./draft.ts";

@@ -1,6 +1,6 @@
-import type { ProjectOptions } from "../analysis/result.ts";
 import type { Compiler } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
+import type { ProjectOptions } from "../result.ts";
 import type { Doc } from "./comments.ts";
 import { type Package, packageFinder } from "./packages.ts";
 

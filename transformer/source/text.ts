@@ -1,6 +1,7 @@
 /** Reads tokens and comments from a file's text. `tsc` skips most comments when it parses, so its tree lacks them. */
-import type { Location, Span } from "../analysis/result.ts";
+
 import { listOf, type Syntax } from "../compiler/syntax.ts";
+import type { Location, Span } from "../result.ts";
 
 export interface Comment extends Span {
   text: string;

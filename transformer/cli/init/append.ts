@@ -1,5 +1,5 @@
 import { stripComments } from "jsonc-parser";
-import type { Span } from "../../analysis/result.ts";
+import type { Span } from "../../result.ts";
 
 export const lineBreakOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 

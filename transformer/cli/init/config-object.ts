@@ -1,7 +1,8 @@
 /** Finds and edits the object that a bundler's config file exports, with the user's own TypeScript as the parser. */
-import type { Span } from "../../analysis/result.ts";
+
 import { listOf, type Syntax, type SyntaxList } from "../../compiler/syntax.ts";
 import type { Toolchain } from "../../project/toolchain.ts";
+import type { Span } from "../../result.ts";
 import { appendMember } from "./append.ts";
 
 type Parsed = ReturnType<Toolchain["parse"]>;

@@ -1,5 +1,5 @@
 import { findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
-import type { Span } from "../../analysis/result.ts";
+import type { Span } from "../../result.ts";
 import { appendMember } from "./append.ts";
 
 const spanOf = ({ offset, length }: Node): Span => ({ start: offset, end: offset + length });

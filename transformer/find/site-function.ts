@@ -6,11 +6,11 @@ import { diagnose } from "../diagnostics/catalogue.ts";
 import { TOOL_FAULTS } from "../diagnostics/tool-faults.ts";
 import { holderOf, isClass } from "../source/nodes.ts";
 import { excerpt, hasModifier, locationOf } from "../source/text.ts";
-import { accept, compileTool, refusal, type ToolRequest } from "./compile-tool.ts";
-import type { Context } from "./context.ts";
-import { compileGuarded } from "./lost-pause.ts";
+import { accept, compileTool, refusal, type ToolRequest } from "../signature/compile-tool.ts";
+import type { Context } from "../context.ts";
+import { compileGuarded } from "../check/lost-pause.ts";
 import { firstMark, markOf } from "./marks.ts";
-import type { Diagnostic } from "./result.ts";
+import type { Diagnostic } from "../result.ts";
 import { signatureHolders, type Trace, trace } from "./trace.ts";
 import { mergeOptions, NO_OPTIONS, type WrittenOptions } from "./written-options.ts";
 

@@ -3,7 +3,7 @@ import type { Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { isOwn, isOwnFile } from "../source/known-names.ts";
 import { basesOf, constantValue, declarationsNamedBy, isCallable, isClass, isObjectType } from "../source/nodes.ts";
-import type { Context } from "./context.ts";
+import type { Context } from "../context.ts";
 
 /** Whether a value is what `tool`, `defineTool` or another part of toolwright made, or a `ToolKit`. */
 export function isMadeByUs(context: Context, type: Type): boolean {

@@ -1,22 +1,23 @@
 /** The one analysis behind every build route. */
-import type { Compiler } from "../compiler/port.ts";
-import { listOf, type SourceFile, type Syntax } from "../compiler/syntax.ts";
-import { diagnose } from "../diagnostics/catalogue.ts";
-import { compare, isClass, isFunctionValue, unwrap } from "../source/nodes.ts";
-import { createSession } from "../source/session.ts";
-import { locationOf } from "../source/text.ts";
-import { analyzeCall, analyzeToolsProperty } from "./calls.ts";
-import { refusal } from "./compile-tool.ts";
+
+import { namesUsedIn } from "./check/lost-pause.ts";
+import { reportMisplaced } from "./check/misplaced.ts";
+import type { Compiler } from "./compiler/port.ts";
+import { listOf, type SourceFile, type Syntax } from "./compiler/syntax.ts";
 import type { Context } from "./context.ts";
-import { dependenciesOf, watching } from "./dependencies.ts";
-import { findMentions, type Mentions, mayHoldTools } from "./find.ts";
-import { analyzeFunction, analyzeFunctionValue, analyzeVariable } from "./functions.ts";
-import { analyzeClass, analyzeObject } from "./kits.ts";
-import { namesUsedIn } from "./lost-pause.ts";
-import { markOf } from "./marks.ts";
-import { reportMisplaced } from "./misplaced.ts";
+import { diagnose } from "./diagnostics/catalogue.ts";
+import { analyzeCall, analyzeToolsProperty } from "./find/calls.ts";
+import { analyzeFunction, analyzeFunctionValue, analyzeVariable } from "./find/functions.ts";
+import { analyzeClass, analyzeObject } from "./find/kits.ts";
+import { markOf } from "./find/marks.ts";
+import { findMentions, type Mentions, mayHoldTools } from "./find/mentions.ts";
+import { entriesOf } from "./find/tool-lists.ts";
 import type { Diagnostic, FileAnalysis, ProjectOptions } from "./result.ts";
-import { entriesOf } from "./tool-lists.ts";
+import { refusal } from "./signature/compile-tool.ts";
+import { dependenciesOf, watching } from "./source/dependencies.ts";
+import { compare, isClass, isFunctionValue, unwrap } from "./source/nodes.ts";
+import { createSession } from "./source/session.ts";
+import { locationOf } from "./source/text.ts";
 
 export { mayHoldTools };
 

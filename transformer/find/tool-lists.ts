@@ -5,7 +5,7 @@ import { diagnose } from "../diagnostics/catalogue.ts";
 import { platformName } from "../source/known-names.ts";
 import { isCallable, isObjectType, presentMembers, unwrap } from "../source/nodes.ts";
 import { excerpt, locationOf, spanOf } from "../source/text.ts";
-import type { Context } from "./context.ts";
+import type { Context } from "../context.ts";
 import { isMadeByUs } from "./lineage.ts";
 import { compileFunctionSite, isUnmarkedSource } from "./site-function.ts";
 import { compileObjectSite, isUnmarkedObject, originOf } from "./site-object.ts";

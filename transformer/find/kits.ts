@@ -4,10 +4,10 @@ import type { Type } from "../compiler/port.ts";
 import { listOf, type Syntax } from "../compiler/syntax.ts";
 import { holderOf, memberNamed, unwrap } from "../source/nodes.ts";
 import { hasModifier, spanOf } from "../source/text.ts";
-import { accept, firstError, refusal, storedOptions } from "./compile-tool.ts";
-import type { Context } from "./context.ts";
+import { accept, firstError, refusal, storedOptions } from "../signature/compile-tool.ts";
+import type { Context } from "../context.ts";
 import { isToolKitClass, lineageOf } from "./lineage.ts";
-import { lostPause } from "./lost-pause.ts";
+import { lostPause } from "../check/lost-pause.ts";
 import { markOf } from "./marks.ts";
 import {
   compileMethod,
@@ -18,8 +18,8 @@ import {
   publicMethods,
   unknownMethods,
 } from "./methods.ts";
-import { statedPause, superOptions } from "./pauses.ts";
-import type { DecoratorUse, Diagnostic } from "./result.ts";
+import { statedPause, superOptions } from "../check/pauses.ts";
+import type { DecoratorUse, Diagnostic } from "../result.ts";
 import { mergeOptions, NO_OPTIONS, statesPause } from "./written-options.ts";
 
 /** Stands for a method that `exclude` names, so that the runtime knows the name. */

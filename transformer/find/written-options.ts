@@ -13,7 +13,7 @@ import { diagnose } from "../diagnostics/catalogue.ts";
 import { literalAt } from "../source/literals.ts";
 import { constantValue, declarationsNamedBy, unwrap } from "../source/nodes.ts";
 import { locationOf } from "../source/text.ts";
-import type { Diagnostic, Location } from "./result.ts";
+import type { Diagnostic, Location } from "../result.ts";
 
 export interface WrittenOptions {
   values: LiteralOptions;

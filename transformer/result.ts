@@ -1,6 +1,6 @@
 /** The plain data that analysis hands to every build route. Offsets index the compiler's text of the file. */
-import type { DocFormat } from "../../runtime/spec/options.ts";
-import type { ToolSpec } from "../../runtime/spec/spec.ts";
+import type { DocFormat } from "../runtime/spec/options.ts";
+import type { ToolSpec } from "../runtime/spec/spec.ts";
 
 /** The defaults that the tsconfig entry sets. */
 export interface ProjectOptions {

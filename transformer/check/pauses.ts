@@ -3,10 +3,10 @@ import { readFileSync } from "node:fs";
 import { listOf, type Syntax } from "../compiler/syntax.ts";
 import { isOwnFile } from "../source/known-names.ts";
 import { constantValue, isCallable, isClass, lastName, unwrap } from "../source/nodes.ts";
-import type { Context } from "./context.ts";
-import { isMadeByUs, isToolKitClass, lineageOf } from "./lineage.ts";
-import { isToolCall, markOf, PAUSE_WORD } from "./marks.ts";
-import { optionsInCode, pauseOption, statesPause, type WrittenOptions } from "./written-options.ts";
+import type { Context } from "../context.ts";
+import { isMadeByUs, isToolKitClass, lineageOf } from "../find/lineage.ts";
+import { isToolCall, markOf, PAUSE_WORD } from "../find/marks.ts";
+import { optionsInCode, pauseOption, statesPause, type WrittenOptions } from "../find/written-options.ts";
 
 /** Stands for the option of a tool whose declaration file does not show its options. */
 export const UNSEEN = "unseen";

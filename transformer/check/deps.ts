@@ -5,14 +5,14 @@ import { diagnose } from "../diagnostics/catalogue.ts";
 import { isOwn } from "../source/known-names.ts";
 import { isCallable, unwrap } from "../source/nodes.ts";
 import { excerpt, locationOf } from "../source/text.ts";
-import type { Context } from "./context.ts";
-import { isMadeByUs } from "./lineage.ts";
-import { isToolCall } from "./marks.ts";
-import { isSelected, markBehind, publicMethods } from "./methods.ts";
-import { depsOf } from "./parameters.ts";
-import { typeOfEntry, typesIn } from "./tool-lists.ts";
-import { signatureHolders, trace } from "./trace.ts";
-import { optionsInCode } from "./written-options.ts";
+import type { Context } from "../context.ts";
+import { isMadeByUs } from "../find/lineage.ts";
+import { isToolCall } from "../find/marks.ts";
+import { isSelected, markBehind, publicMethods } from "../find/methods.ts";
+import { depsOf } from "../signature/parameters.ts";
+import { typeOfEntry, typesIn } from "../find/tool-lists.ts";
+import { signatureHolders, trace } from "../find/trace.ts";
+import { optionsInCode } from "../find/written-options.ts";
 
 /** The `Deps` of an Agent, where its type states them. */
 export function depsOfAgent(context: Context, agent: Syntax): Type | undefined {

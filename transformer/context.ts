@@ -1,7 +1,7 @@
-import type { Syntax } from "../compiler/syntax.ts";
-import type { Session } from "../source/session.ts";
-import type { Mark } from "./marks.ts";
+import type { Syntax } from "./compiler/syntax.ts";
+import type { Mark } from "./find/marks.ts";
 import type { Diagnostic, Edit, ListedTool } from "./result.ts";
+import type { Session } from "./source/session.ts";
 
 /** One file's analysis while it is under way. The caches are shared by all the files of a program. */
 export interface Context extends Session {

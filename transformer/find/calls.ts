@@ -7,12 +7,12 @@ import { readWritten, shapeOf, startReading } from "../schema/index.ts";
 import { isOwn } from "../source/known-names.ts";
 import { holderOf, isObjectType, presentMembers } from "../source/nodes.ts";
 import { excerpt, locationOf, spanOf } from "../source/text.ts";
-import { firstError, refusal } from "./compile-tool.ts";
-import type { Context } from "./context.ts";
-import { checkDeps, depsOfAgent } from "./deps.ts";
-import { guardDefinedTool } from "./lost-pause.ts";
+import { firstError, refusal } from "../signature/compile-tool.ts";
+import type { Context } from "../context.ts";
+import { checkDeps, depsOfAgent } from "../check/deps.ts";
+import { guardDefinedTool } from "../check/lost-pause.ts";
 import { ownNameOf } from "./marks.ts";
-import type { Diagnostic } from "./result.ts";
+import type { Diagnostic } from "../result.ts";
 import { analyzeEntry, entriesOf } from "./tool-lists.ts";
 
 function analyzeList(context: Context, list: Syntax | undefined, deps?: Type): void {

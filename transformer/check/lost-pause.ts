@@ -3,12 +3,12 @@ import { listOf, type Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import { lastName, unwrap } from "../source/nodes.ts";
 import { locationOf } from "../source/text.ts";
-import { type Compiled, compileTool, type ToolRequest, withFault } from "./compile-tool.ts";
-import type { Context } from "./context.ts";
+import { type Compiled, compileTool, type ToolRequest, withFault } from "../signature/compile-tool.ts";
+import type { Context } from "../context.ts";
 import { pauseAt, pauseNamed, UNSEEN } from "./pauses.ts";
-import type { Diagnostic } from "./result.ts";
-import { trace } from "./trace.ts";
-import { optionsInCode, statesPause, type WrittenOptions } from "./written-options.ts";
+import type { Diagnostic } from "../result.ts";
+import { trace } from "../find/trace.ts";
+import { optionsInCode, statesPause, type WrittenOptions } from "../find/written-options.ts";
 
 /** The names that `code` calls, binds or passes to a call. */
 export function namesUsedIn({ compiler, usedNames }: Context, code: Syntax): Syntax[] {

@@ -3,8 +3,8 @@ import { diagnose } from "../diagnostics/catalogue.ts";
 import { parseDocComment } from "../docs/index.ts";
 import { docCommentOf } from "../source/comments.ts";
 import { commentsAt, isDocComment, locationOf } from "../source/text.ts";
-import type { Context } from "./context.ts";
-import { markOf } from "./marks.ts";
+import type { Context } from "../context.ts";
+import { markOf } from "../find/marks.ts";
 
 /** Reports each `@tool` that marked nothing. `nodes` are those whose text mentions it. */
 export function reportMisplaced(context: Context, nodes: readonly Syntax[]): void {

@@ -6,8 +6,8 @@ import { docCommentOf, docOf, within } from "../source/comments.ts";
 import { isOwn } from "../source/known-names.ts";
 import { entityNamedBy, isClass, isFunctionValue, unwrap } from "../source/nodes.ts";
 import { type Comment, commentsAt, isDocComment } from "../source/text.ts";
-import type { Context } from "./context.ts";
-import { NEAR_TAG } from "./find.ts";
+import type { Context } from "../context.ts";
+import { NEAR_TAG } from "./mentions.ts";
 import {
   mergeOptions,
   NO_OPTIONS,

@@ -16,13 +16,13 @@ import { type Doc, docCommentOf, docOf } from "../source/comments.ts";
 import { documentedAncestor } from "../source/inherited.ts";
 import { allowsUndefined, isFunctionValue } from "../source/nodes.ts";
 import { locationOf } from "../source/text.ts";
-import type { Context } from "./context.ts";
+import type { Context } from "../context.ts";
 import { type Input, readInput } from "./input-schema.ts";
 import { applyEntries, requireDescriptions } from "./parameter-docs.ts";
 import { depsOf, parametersOf } from "./parameters.ts";
-import type { Diagnostic, ListedTool } from "./result.ts";
-import { signatureHolders, type Trace } from "./trace.ts";
-import { mayGive, type WrittenOptions } from "./written-options.ts";
+import type { Diagnostic, ListedTool } from "../result.ts";
+import { signatureHolders, type Trace } from "../find/trace.ts";
+import { mayGive, type WrittenOptions } from "../find/written-options.ts";
 
 export interface ToolRequest {
   /** A method's name. A function takes that of the declaration whose comment describes it. */

@@ -1,5 +1,5 @@
 import type { Compiler } from "../compiler/port.ts";
-import { isInstalled } from "../source/packages.ts";
+import { isInstalled } from "./packages.ts";
 
 /** Notes the file of every declaration that analysis asks for. That finds global types, which no import leads to. */
 export function watching(compiler: Compiler, read: Set<string>): Compiler {

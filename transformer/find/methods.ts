@@ -6,12 +6,12 @@ import { diagnose } from "../diagnostics/catalogue.ts";
 import { inWrittenOrder } from "../schema/objects.ts";
 import { isCallable, presentMembers } from "../source/nodes.ts";
 import { hasModifier, locationOf } from "../source/text.ts";
-import { type Compiled, withFault } from "./compile-tool.ts";
-import type { Context } from "./context.ts";
+import { type Compiled, withFault } from "../signature/compile-tool.ts";
+import type { Context } from "../context.ts";
 import { isMadeByUs, isToolKitClass } from "./lineage.ts";
-import { compileGuarded } from "./lost-pause.ts";
+import { compileGuarded } from "../check/lost-pause.ts";
 import { firstMark, type Mark, markOf } from "./marks.ts";
-import type { Diagnostic } from "./result.ts";
+import type { Diagnostic } from "../result.ts";
 import { signatureHolders, type Trace, trace } from "./trace.ts";
 import { NO_OPTIONS, type WrittenOptions } from "./written-options.ts";
 
