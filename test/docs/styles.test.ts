@@ -47,7 +47,7 @@ const CASES = {
     ],
     [
       "Args:\n  a: One. @minimum 1\n    @example 3\n    @deprecated soon\n  @tool\n  b: Two.",
-      { parameters: { a: ["One.", "@minimum 1", "@example 3"], b: "Two." }, tags: ["@tool"] },
+      { parameters: { a: ["One.", "@minimum 1", "@example 3", "@deprecated soon"], b: "Two." }, tags: ["@tool"] },
     ],
   ],
   numpy: [
@@ -116,7 +116,7 @@ const CASES = {
       "See {@link https://x.org the\nsite}, \\@tool, *\\/5.",
       { description: "See the site (https://x.org), @tool, */5." },
     ],
-    ["@internal\nBrew\n@tool\ntea.", { description: "Brew tea.", tags: ["@tool"] }],
+    ["@internal\nBrew\n@tool\ntea.", { description: "Brew tea.", tags: ["@internal", "@tool"] }],
   ],
 };
 

@@ -7,9 +7,13 @@ export interface DocSpan {
 
 /** `@tool`, or a schema tag such as `@maximum 5`. The span covers the tag and its value. */
 export interface DocTag extends DocSpan {
-  /** As written, without the `@`. `tool` is found in any letter case, so that a miscased one can be reported. */
+  /**
+   * Without the `@`, in its proper spelling: a schema tag, a dotted one such as `items.minimum`, `deprecated`,
+   * `hidden`, `ignore`, `internal`, or a pause option in camelCase. Only `tool` stays as it was written, so that a
+   * miscased one can be reported.
+   */
   name: string;
-  /** The value, without gutters. For `@tool`: the text from its opening bracket to the matching one, or nothing. */
+  /** The value, without gutters. For `@deprecated`: the reason. For `@tool`: the text from its opening bracket to the matching one, or nothing. */
   text: string;
 }
 
@@ -27,6 +31,6 @@ export interface DocComment {
   description: string;
   returns: string;
   parameters: DocParameter[];
-  /** Tags outside any parameter's entry, and every `@tool`. */
+  /** Tags outside any parameter's entry, and every `@tool` and pause option. */
   tags: DocTag[];
 }

@@ -16,7 +16,7 @@ const STRUCTURE = /[@:：#\\\r\n\u2028\u2029]/;
 const textOf = (body: readonly Piece[]): string => proseOf(body.filter((piece) => !piece.role));
 
 const schemaTagsOf = (body: readonly Piece[]): DocTag[] =>
-  body.flatMap(({ role, tag }) => (role === "schema" && tag ? [tag] : []));
+  body.flatMap(({ role, tag }) => ((role === "schema" || role === "status") && tag ? [tag] : []));
 
 /** An `@example` has its value in its own line or below it. Several lines that are not JSON are code, and no value. */
 function exampleOf(tag: DocTag, body: readonly Piece[]): DocTag[] {
@@ -43,7 +43,7 @@ export function parseDocComment(comment: string, format: DocFormat): DocComment 
     return doc;
   }
   const pieces = piecesOf(linesOf(comment));
-  const tags = [pieces.flatMap(({ role, tag }) => (role === "tool" && tag ? [tag] : []))];
+  const tags = [pieces.flatMap(({ role, tag }) => ((role === "tool" || role === "pause") && tag ? [tag] : []))];
   const texts = { description: [] as string[], returns: [] as string[], yields: [] as string[] };
   for (const section of sectionsOf(pieces, format)) {
     const { topic, tag, body } = section;

@@ -16,7 +16,7 @@ export interface Piece extends Line {
 }
 
 /** Inline code, which is passed over, or a tag. An e-mail address or a package's scope is none. */
-const CODE_OR_TAG = /`[^`]*`|(?<=^|[\s)}])@([a-z][\w-]*)(?=$|[\s({]|[:=]|[.,;](?!\S))/gi;
+const CODE_OR_TAG = /`[^`]*`|(?<=^|[\s)}])@([a-z][\w-]*(?:\.[a-z]\w*)*)(?=$|[\s({]|[:=]|[.,;](?!\S))/gi;
 
 interface Found {
   column: number;
@@ -60,9 +60,12 @@ function takeTag(cursor: Cursor, written: string): Pick<Piece, "role" | "tag" | 
   const start = cursor.offset;
   cursor.takeUpTo(cursor.column + written.length + 1);
   const nextTag = (): number => findTag(cursor)?.column ?? cursor.line.text.length;
-  if (role === "tool" || role === "schema") {
+  if (role === "tool" || role === "schema" || role === "pause" || role === "status") {
     const nameEnd = cursor.offset;
-    const text = role === "tool" ? takeToolOptions(cursor, nextTag) : takeSchemaValue(cursor, name, nextTag);
+    const text =
+      role === "tool"
+        ? takeToolOptions(cursor, nextTag)
+        : takeSchemaValue(cursor, name.slice(name.lastIndexOf(".") + 1), nextTag);
     let { column } = cursor;
     while (/\s/.test(cursor.line.text.charAt(column - 1))) column--;
     const end = text === "" ? nameEnd : cursor.line.start + column;

@@ -42,10 +42,12 @@ function headingAt(pieces: readonly Piece[], index: number, open: Section, forma
 }
 
 function tagHeading({ role, names, tag, inline, indent }: Piece, open: Section): Heading | undefined {
-  if (role === "tool" || role === "modifier" || role === undefined) return undefined;
+  if (role === "tool" || role === "pause" || role === "modifier" || role === undefined) return undefined;
   if (role === "parameter") return { style: "jsdoc", topic: "parameters", names };
   // A tag that is part of an entry ends with its line, and the list goes on.
   const isInEntry = open.topic === "parameters" && (inline || indent > open.indent);
+  if (role === "status")
+    return isInEntry || open.topic === "description" ? undefined : { style: "jsdoc", topic: "description" };
   if (role !== "schema") return { style: "jsdoc", topic: role };
   return tag?.name === "example" && !inline && !isInEntry ? { style: "jsdoc", topic: "example" } : undefined;
 }
@@ -68,6 +70,7 @@ export function sectionsOf(pieces: readonly Piece[], format: DocFormat): Section
     if (isList && piece.role === "unused" && (piece.inline || piece.indent > open.indent)) interrupted = open;
     const { indent } = heading.style === "numpy" ? (pieces[++index] as Piece) : piece;
     open = { ...heading, indent, tag: piece.tag, body: heading.rest ? [heading.rest] : [] };
+    if (piece.role === "status") Object.assign(open, { tag: undefined, body: [piece] });
     sections.push(open);
   }
   return sections;

@@ -1,4 +1,5 @@
 /** The JSDoc and TSDoc tags that mean something here. */
+import { PAUSE_OPTIONS } from "../../runtime/spec/options.ts";
 
 /** Tags that become schema keywords. */
 export const SCHEMA_TAGS = [
@@ -15,27 +16,30 @@ export const SCHEMA_TAGS = [
   "minItems",
   "maxItems",
   "uniqueItems",
+  "minProperties",
+  "maxProperties",
   "default",
   "example",
 ] as const;
 
 /** A `modifier` has no text, so prose goes on after it. The text of an `unused` tag is left out. */
-export type TagRole = "tool" | "schema" | "parameter" | "description" | "returns" | "yields" | "modifier" | "unused";
+export type TagRole =
+  "tool" | "pause" | "status" | "schema" | "parameter" | "description" | "returns" | "yields" | "modifier" | "unused";
 
 const NAMES: Record<TagRole, readonly string[]> = {
   tool: ["tool"],
+  pause: PAUSE_OPTIONS,
+  status: ["deprecated", "hidden", "ignore", "internal"],
   schema: SCHEMA_TAGS,
   parameter: ["param", "arg", "argument", "parameter"],
   description: ["description", "desc", "summary"],
   returns: ["returns", "return"],
   yields: ["yields", "yield"],
   modifier: (
-    "public private protected internal alpha beta experimental readonly override virtual sealed abstract static async " +
+    "public private protected alpha beta experimental readonly override virtual sealed abstract static async " +
     "generator export inheritDoc"
   ).split(" "),
-  unused: "remarks privateRemarks throws exception see since deprecated defaultValue typeParam template todo".split(
-    " ",
-  ),
+  unused: "remarks privateRemarks throws exception see since defaultValue typeParam template todo".split(" "),
 };
 
 const KNOWN = new Map(
@@ -45,5 +49,15 @@ const KNOWN = new Map(
 );
 
 /** A known tag's role and proper spelling. Letter case does not count: `@maxlength` must not go unenforced. */
-export const knownTag = (written: string): { name: string; role: TagRole } | undefined =>
-  KNOWN.get(written.toLowerCase());
+export function knownTag(written: string): { name: string; role: TagRole } | undefined {
+  const dot = written.lastIndexOf(".");
+  const last = KNOWN.get(
+    written
+      .slice(dot + 1)
+      .toLowerCase()
+      .replace(/[_-]/g, ""),
+  );
+  if (dot < 0) return last;
+  if (last?.role === "schema") return { name: written.slice(0, dot + 1) + last.name, role: "schema" };
+  return written.startsWith("items.") ? { name: written, role: "schema" } : undefined;
+}

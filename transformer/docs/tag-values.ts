@@ -22,7 +22,8 @@ export function takeToolOptions(cursor: Cursor, nextTag: () => number): string {
 
 export function takeSchemaValue(cursor: Cursor, name: string, nextTag: () => number): string {
   cursor.take(name === "pattern" ? /:?\s+/y : /\s*(?:[:=]\s*)?/y);
-  if (name === "pattern") return cursor.takeUpTo(nextTag()).trim();
+  if (/^(hidden|ignore|internal)$/.test(name) || PAUSE.test(name)) return "";
+  if (name === "pattern" || name === "deprecated") return cursor.takeUpTo(nextTag()).trim();
   if (name === "default" || name === "example") {
     if (name === "default") cursor.wrapTo(/[[{]/y);
     return cursor.sees(/["'`[{]/y) ? cursor.takeBracketed() : cursor.takeUpTo(nextTag()).trim();
