@@ -1,37 +1,10 @@
-/** The Anthropic SDK's client is bundled into dist/, as loading it file by file would double the time to start. */
+/** Other people's code that dist/ holds a copy of, with every module as it was published. */
 import { readdirSync, readFileSync } from "node:fs";
 import { transform } from "esbuild";
 import type { Plugin } from "rollup";
 
 export const packageFolderOf = (id: string): string | undefined =>
   /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0];
-
-/** Modules of the SDK that one streamed request with a key does not need, and what stands in for each. */
-const STAND_INS: Record<string, string> = {
-  // Login profiles read files, which edge workers lack. They work through the `client` option.
-  "lib/credentials/credential-chain.mjs":
-    "export const defaultCredentials = async () => null; export const resolveCredentialsFromConfig = undefined;",
-  // An error keeps the class of its status, and its code in the body.
-  "core/error-classes.mjs": "export const ERROR_CODE_CLASSES = new Map();",
-  // The only query is that of a base URL, which is flat.
-  "internal/utils/query.mjs": "export const stringifyQuery = (query) => String(new URLSearchParams(query));",
-};
-
-/** Fails the build when a new SDK has moved one of the modules. */
-export function slimSdk(): Plugin {
-  const unused = new Set(Object.keys(STAND_INS));
-  return {
-    name: "slim-sdk",
-    load(id) {
-      const [, path = ""] = id.replaceAll("\\", "/").split("/@anthropic-ai/sdk/");
-      unused.delete(path);
-      return STAND_INS[path];
-    },
-    buildEnd(error) {
-      if (!error && unused.size > 0) this.error(`The SDK no longer has ${[...unused].join(", ")}.`);
-    },
-  };
-}
 
 /** Minifies the chunks that hold other people's code, and ships their licences. Our own chunks stay readable. */
 export function bundledPackages(): Plugin {
