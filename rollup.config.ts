@@ -2,12 +2,13 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { isBuiltin } from "node:module";
+import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
 import type { GetManualChunk, OutputOptions, Plugin, RollupOptions } from "rollup";
 import { dts } from "rollup-plugin-dts";
 import esbuild from "rollup-plugin-esbuild";
-import { bundledPackages, packageFolderOf, slimSdk } from "./build/bundled-sdk.ts";
+import { bundledPackages, packageFolderOf } from "./build/bundled-packages.ts";
 
 type Format = "es" | "cjs";
 
@@ -79,6 +80,8 @@ function coreChunk(): GetManualChunk {
       core = new Set([...getModuleIds()].filter(isMain));
       for (const each of core) for (const next of getModuleInfo(each)?.importedIds ?? []) core.add(next);
     }
+    // A chunk of its own keeps our code that uses it readable.
+    if (packageFolderOf(id)?.endsWith("image-dimensions")) return "image-dimensions";
     return core.has(id) && !isMain(id) ? "core" : undefined;
   };
 }
@@ -96,16 +99,23 @@ function ownTools(): Plugin {
   };
 }
 
-const runtime: RollupOptions = {
-  input: inputOf(RUNTIME),
+const PREBUILT_SDK = "build/anthropic-sdk.ts";
+
+function externalToRuntime(id: string, importer = ""): boolean {
+  const isInCopy = importer === resolve(PREBUILT_SDK) || packageFolderOf(importer);
   // Only the SDK's webhooks use this CommonJS package, and they are shaken out.
-  external: (id) => external(id) || id === "standardwebhooks",
+  return isInCopy ? isBuiltin(id) || id === "standardwebhooks" : external(id);
+}
+
+const runtimeOutput = (format: Format): OutputOptions =>
+  output(format, "runtime", { manualChunks: coreChunk(), paths: { "@anthropic-ai/sdk/client": "#anthropic-sdk" } });
+
+const runtime: RollupOptions = {
+  input: { ...inputOf(RUNTIME), "runtime/anthropic-sdk": PREBUILT_SDK },
+  external: externalToRuntime,
   treeshake: { moduleSideEffects: "no-external" },
-  plugins: [ownTools(), slimSdk(), ...compile(), bundledPackages()],
-  output: [
-    output("es", "runtime", { manualChunks: coreChunk() }),
-    output("cjs", "runtime", { manualChunks: coreChunk() }),
-  ],
+  plugins: [ownTools(), ...compile(), bundledPackages()],
+  output: [runtimeOutput("es"), runtimeOutput("cjs")],
   onwarn(warning, warn) {
     const isInBundledPackage = (warning.ids ?? [warning.id ?? ""]).every(packageFolderOf);
     if (!isInBundledPackage) warn(warning);
