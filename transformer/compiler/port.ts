@@ -94,6 +94,8 @@ export interface Compiler {
   propertiesOf(type: Type): readonly Property[];
   indexesOf(type: Type): readonly { key: Type; value: Type }[];
   signaturesOf(type: Type): readonly Signature[];
+  /** The widest type that a generic one can be: `unknown` if nothing constrains it, itself if that is not known. */
+  constraintOf(type: Type): Type;
   isConstructor(type: Type): boolean;
   isAssignable(source: Type, target: Type): boolean;
 

@@ -78,6 +78,9 @@ export function createJsCompiler(ts: typeof TS, program: TS.Program): Compiler {
         declaration,
         parameters: parameters.map((entity) => ({ entity, type: checker().getTypeOfSymbol(entity) })),
       })),
+    constraintOf: (type) =>
+      checker().getBaseConstraintOfType(type) ??
+      (type.flags & ts.TypeFlags.TypeParameter ? checker().getUnknownType() : type),
     isConstructor: (type) => type.getConstructSignatures().length > 0,
     isAssignable: (source, target) => checker().isTypeAssignableTo(source, target),
     expect() {},

@@ -104,6 +104,9 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
         declaration: resolve(signature.declaration),
         parameters: queries.parameters.one(signature).map((entity) => ({ entity, type: queries.typeOf.one(entity) })),
       })),
+    constraintOf: (type) =>
+      checker.getBaseConstraintOfType(type) ??
+      (type.flags & sync.TypeFlags.TypeParameter ? checker.getUnknownType() : type),
     isConstructor: (type) => type.getConstructSignatures().length > 0,
     isAssignable: (source, target) => checker.isTypeAssignableTo(source, target),
     expect(find) {

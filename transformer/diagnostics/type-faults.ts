@@ -5,12 +5,12 @@ export const TYPE_FAULTS = {
   unsupportedType: {
     code: 990201,
     cause: '"{path}" of tool "{tool}" is {what}, which a model cannot send.',
-    fix: "Give it a type that JSON can hold, or pass the value in the deps of a ToolContext.",
+    fix: "Give it a type that JSON can hold, or pass the value in the deps of a ToolContext.{suggestion}",
   },
   objectWithMethods: {
     code: 990202,
     cause: '"{path}" of tool "{tool}" is an object with {member}, and a model can send only data.',
-    fix: "Take the data alone, as with Pick, or pass the object in the deps of a ToolContext.",
+    fix: "Take the data alone, as with Pick, or pass the object in the deps of a ToolContext.{suggestion}",
   },
   implicitAny: {
     code: 990203,
@@ -30,7 +30,7 @@ export const TYPE_FAULTS = {
   openGeneric: {
     code: 990206,
     cause: '"{path}" of tool "{tool}" depends on a type parameter, so it has no one schema.',
-    fix: "Use a concrete type, or give the type arguments where you list the tool: tool(fn<string>).",
+    fix: "Use a concrete type, or give the type arguments where you list the tool: tool(fn<string>).{suggestion}",
   },
   overloads: {
     code: 990207,
@@ -71,5 +71,10 @@ export const TYPE_FAULTS = {
     code: 990214,
     cause: 'Tool "{tool}" asks for deps that the Deps of this Agent do not supply.',
     fix: "Add them to the Agent's type argument, or narrow the tool's ToolContext.",
+  },
+  requiredLeftOut: {
+    code: 990215,
+    cause: '"{path}" of tool "{tool}" is required, and the option "{option}" leaves it out.',
+    fix: 'Let the model send it, or give its value with the option "fixed".',
   },
 } as const satisfies Record<string, CatalogueEntry>;

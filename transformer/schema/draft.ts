@@ -1,9 +1,13 @@
 /** A schema while it is being read, and its final form. */
+import { createHash } from "node:crypto";
 import { escapePointer, type JsonSchema, type Revival, type Shape } from "../../runtime/spec/spec.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 
 /** Where a property or parameter is declared, and whether it has a description of its own rather than its type's. */
 export const FIELD = Symbol("field");
+
+/** The interface, alias or class that a draft was read from. */
+export const NAME = Symbol("name");
 
 export interface Draft extends JsonSchema {
   anyOf?: Draft[];
@@ -12,7 +16,10 @@ export interface Draft extends JsonSchema {
   prefixItems?: Draft[];
   items?: Draft;
   revive?: Revival;
-  [FIELD]?: { at: Syntax; described: boolean };
+  propertyNames?: Draft;
+  /** `isForeign` is set when another package declares it, so that the user cannot write its comment. */
+  [FIELD]?: { at: Syntax; described: boolean; isForeign?: boolean };
+  [NAME]?: string;
 }
 
 // biome-ignore format: a word list reads better in rows
@@ -78,4 +85,53 @@ export function objectDraft(properties: [string, Draft][], required: string[]): 
     required: required.length > 0 ? required : undefined,
     additionalProperties: false,
   };
+}
+
+/** A copy of `draft` with `change` applied to each schema directly inside it. `property` is given for properties. */
+export function mapChildren(draft: Draft, change: (child: Draft, property?: string) => Draft): Draft {
+  const { properties, anyOf, prefixItems, items, propertyNames, additionalProperties } = draft;
+  const copy = { ...draft };
+  if (properties) {
+    copy.properties = Object.fromEntries(Object.entries(properties).map(([key, each]) => [key, change(each, key)]));
+  }
+  if (anyOf) copy.anyOf = anyOf.map((each) => change(each));
+  if (prefixItems) copy.prefixItems = prefixItems.map((each) => change(each));
+  if (items) copy.items = change(items);
+  if (propertyNames) copy.propertyNames = change(propertyNames);
+  if (additionalProperties) copy.additionalProperties = change(additionalProperties);
+  return copy;
+}
+
+/** A longer text stands in its holder's fingerprint as a hash. */
+const MAX_FINGERPRINT = 400;
+
+/** Equal for equal schemas. Drafts share their children, so writing one out whole can take exponential time. */
+export const fingerprint = (draft: Draft): string => JSON.stringify(mapChildren(draft, abridged));
+
+const abridgedDrafts = new WeakMap<Draft, Draft>();
+
+/** A draft is not changed once another holds it, so this is worked out once. */
+function abridged(draft: Draft): Draft {
+  let short = abridgedDrafts.get(draft);
+  if (!short) {
+    short = mapChildren(draft, abridged);
+    const text = JSON.stringify(short);
+    if (text.length > MAX_FINGERPRINT) short = { $ref: createHash("sha256").update(text).digest("base64") };
+    abridgedDrafts.set(draft, short);
+  }
+  return short;
+}
+
+const DEFINITIONS = "#/$defs/";
+
+export const reference = (name: string): Draft => ({ $ref: DEFINITIONS + name });
+
+export const definitionName = ($ref: string): string => $ref.slice(DEFINITIONS.length);
+
+/** A name for a definition that is not among `taken`, and needs no escaping in a reference. */
+export function freeName(taken: ReadonlyMap<string, unknown>, wanted = ""): string {
+  const stem = wanted.replace(/\W/g, "").replace(/^__.*/, "") || "Type";
+  let name = stem;
+  for (let count = 2; taken.has(name); count++) name = stem + count;
+  return name;
 }

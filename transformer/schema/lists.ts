@@ -2,9 +2,9 @@
 import type { Type } from "../compiler/port.ts";
 import { platformName } from "../source/known-names.ts";
 import { type Draft, isAnything } from "./draft.ts";
-import type { Choice, Hint } from "./hints.ts";
-import { itemsOf } from "./inside.ts";
 import { below, type Place, type Reading, refuse } from "./reading.ts";
+import type { Choice, Hint } from "./written/hints.ts";
+import { itemsOf } from "./written/inside.ts";
 
 const unlessAnything = (draft: Draft): Draft | undefined => (isAnything(draft) ? undefined : draft);
 

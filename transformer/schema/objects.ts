@@ -7,14 +7,16 @@ import { literalAt } from "../source/literals.ts";
 import { allowsUndefined, compare, isCallable, membersOf, presentMembers } from "../source/nodes.ts";
 import { hasModifier } from "../source/text.ts";
 import { type Draft, FIELD, objectDraft } from "./draft.ts";
-import type { Choice, Hint } from "./hints.ts";
-import { insideOf } from "./inside.ts";
 import { recordDraft } from "./lists.ts";
+import { attempt, readOrLeaveOut } from "./narrowing.ts";
+import { applyFilter, type PathFilter, type PathOption } from "./paths.ts";
 import { NUMBER } from "./patterns.ts";
-import { below, type Place, type Reading, refuse } from "./reading.ts";
+import { below, isForeignNode, type Place, type Reading, refuse } from "./reading.ts";
 import { applyDoc } from "./tags.ts";
-import type { Inside } from "./unfolding.ts";
 import { unionOf } from "./unions.ts";
+import type { Choice, Hint } from "./written/hints.ts";
+import { insideOf } from "./written/inside.ts";
+import type { Inside } from "./written/unfolding.ts";
 
 /** An object that only marks the type that it is intersected with. */
 export const isBrand = (compiler: Compiler, type: Type): boolean =>
@@ -66,17 +68,38 @@ function behaviourOf(compiler: Compiler, { entity, type, declarations }: Field):
   return undefined;
 }
 
-function readField(reading: Reading, field: Field, written: Hint | undefined, holder: Place): Draft {
+/** The declarations whose comments and written types count. */
+const declarationsOf = ({ session: { compiler } }: Reading, field: Field): Syntax[] =>
+  field.declarations.filter((each) => !compiler.isStandardLibrary(each.getSourceFile().fileName));
+
+/** A property that a mapped type made has no declaration, and belongs to whoever wrote the place of its holder. */
+const isForeignField = (reading: Reading, { declarations }: Field, holder: Place): boolean =>
+  declarations.length > 0 ? declarations.every((each) => isForeignNode(reading, each)) : !!holder.isForeign;
+
+const isOptional = (compiler: Compiler, field: Field): boolean =>
+  field.optional || allowsUndefined(compiler, field.type);
+
+function placeOfField(reading: Reading, field: Field, holder: Place, filter: PathFilter | undefined): Place {
+  const { compiler } = reading.session;
+  const [declaration] = declarationsOf(reading, field);
+  const place = below(holder, `.${field.entity.name}`);
+  place.filter = filter;
+  place.isForeign = isForeignField(reading, field, holder);
+  if (declaration?.name && !isForeignNode(reading, declaration)) place.at = declaration.name;
+  if (declaration?.type) place.inferred = false;
+  else if (/^(Parameter|Property(Signature|Declaration))$/.test(compiler.kind(declaration))) place.inferred = true;
+  if (holder.optionalPath !== undefined && isOptional(compiler, field)) place.optionalPath = place.path;
+  return place;
+}
+
+function readField(reading: Reading, field: Field, written: Hint | undefined, place: Place): Draft {
   const { session } = reading;
   const { compiler } = session;
-  const declarations = field.declarations.filter((each) => !compiler.isStandardLibrary(each.getSourceFile().fileName));
+  const declarations = declarationsOf(reading, field);
   const [declaration] = declarations;
-  const place = below(holder, `.${field.entity.name}`, declaration);
-  const isUntyped =
-    !declaration?.type && /^(Parameter|Property(Signature|Declaration))$/.test(compiler.kind(declaration));
   const hint = written?.length ? written : reading.unfold(declaration?.type);
-  const draft = reading.readType(field.type, hint, isUntyped ? { ...place, inferred: true } : place);
-  draft[FIELD] = { at: place.at, described: false };
+  const draft = reading.readType(field.type, hint, place);
+  draft[FIELD] = { at: place.at, described: false, isForeign: place.isForeign };
   const kinds = (type: Type): string =>
     [...new Set(presentMembers(compiler, type).map(compiler.typeKind))].sort().join();
   const inherited = declaration && !docOf(session, declaration) && documentedAncestor(session, declaration);
@@ -92,13 +115,16 @@ function readField(reading: Reading, field: Field, written: Hint | undefined, ho
   return draft;
 }
 
-function withIndexes(reading: Reading, draft: Draft, type: Type, inside: Inside | undefined, place: Place): Draft {
-  const { compiler } = reading.session;
-  const indexes = compiler
-    .indexesOf(type)
-    .filter(({ key, value }) => compiler.typeKind(key) !== "symbol" && compiler.typeKind(value) !== "never");
-  const [first] = indexes;
-  if (!first) return draft;
+type Index = ReturnType<Compiler["indexesOf"]>[number];
+
+function withIndexes(
+  reading: Reading,
+  draft: Draft,
+  indexes: Index[],
+  inside: Inside | undefined,
+  place: Place,
+): Draft {
+  const first = indexes[0] as Index;
   if (indexes.some(({ value }) => value !== first.value)) {
     return refuse(reading, "unsupportedType", place, { what: "an object with index signatures of different types" });
   }
@@ -116,6 +142,66 @@ function withIndexes(reading: Reading, draft: Draft, type: Type, inside: Inside 
   return names.length > 0 ? { ...draft, ...record } : record;
 }
 
+/** A property that the model is offered. */
+interface Offered {
+  field: Field;
+  place: Place;
+  /** Whether it is left out, and no fault, if it cannot be sent. */
+  isDispensable: boolean;
+}
+
+/** Applies the options' paths and `Place.avoid`, neither of which looks at a property's type. */
+function offer(reading: Reading, field: Field, holder: Place): Offered | undefined {
+  const { name } = field.entity;
+  const { skippedBy, isNamed, filter } = applyFilter(holder.filter, name, field.type);
+  const place = placeOfField(reading, field, holder, filter);
+  const isRequired = !isOptional(reading.session.compiler, field);
+  const isDispensable = !isRequired && !!place.isForeign && !isNamed;
+  const reason = skippedBy ? SKIPPED[skippedBy] : isDispensable && holder.avoid?.(name);
+  if (!reason) return { field, place, isDispensable };
+  if (isRequired && skippedBy && skippedBy !== "fixed")
+    refuse(reading, "requiredLeftOut", place, { option: skippedBy });
+  reading.leftOut.push({ path: place.path, reason });
+  return undefined;
+}
+
+const SKIPPED: Record<PathOption, string> = {
+  pick: "pick does not name it",
+  omit: "omit names it",
+  fixed: "fixed supplies it",
+};
+
+/** Adds the index signatures to `draft`, unless the object is to be closed. */
+function readIndexes(
+  reading: Reading,
+  type: Type,
+  named: { draft: Draft; fields: Field[] },
+  inside: Inside | undefined,
+  place: Place,
+): Draft {
+  const { compiler } = reading.session;
+  const { draft, fields } = named;
+  const indexes = compiler
+    .indexesOf(type)
+    .filter(({ key, value }) => compiler.typeKind(key) !== "symbol" && compiler.typeKind(value) !== "never");
+  if (indexes.length === 0) return draft;
+  const inner = fields.length > 0 ? { ...place, filter: undefined } : place;
+  const read = (): Draft => withIndexes(reading, draft, indexes, inside, inner);
+  const close = (reason: string): Draft => {
+    reading.leftOut.push({ path: below(place, ".*").path, reason });
+    return draft;
+  };
+  if (Object.keys(draft.properties ?? {}).length < fields.length) {
+    return close("other keys would let in a property that is left out");
+  }
+  if (!fields.some((field) => isForeignField(reading, field, place))) return read();
+  if (indexes.some(({ value }) => /^(unknown|any)$/.test(compiler.typeKind(value)))) {
+    return close("the package does not say what other keys do");
+  }
+  const { draft: open, causes } = attempt(reading, read);
+  return causes.length === 0 ? open : close("the values of other keys cannot be sent");
+}
+
 export function readObject(reading: Reading, type: Type, choice: Choice | undefined, place: Place): Draft {
   const { compiler } = reading.session;
   if (isCallable(compiler, type)) return refuse(reading, "unsupportedType", place, { what: "a function" });
@@ -128,9 +214,11 @@ export function readObject(reading: Reading, type: Type, choice: Choice | undefi
       declarations: compiler.declarationsOf(entity),
     }),
   );
-  const behaviours = all.flatMap((field) => behaviourOf(compiler, field) ?? []);
-  if (behaviours.length > 0)
+  // An optional method is a property like any other, which can be left out.
+  const behaviours = all.flatMap((field) => (field.optional ? [] : (behaviourOf(compiler, field) ?? [])));
+  if (behaviours.length > 0) {
     return refuse(reading, "objectWithMethods", place, { member: behaviours.sort()[0] as string });
+  }
   if (all.every(({ entity }) => entity.name === "prototype") && compiler.isConstructor(type)) {
     return refuse(reading, "unsupportedType", place, { what: "a class" });
   }
@@ -145,14 +233,19 @@ export function readObject(reading: Reading, type: Type, choice: Choice | undefi
     all.filter((field) => !isMark(field) && !isAbsent(field)),
     inside?.members.keys() ?? [],
   );
-  const draft = objectDraft(
-    fields.map((field) => {
-      const { name } = field.entity;
-      return [name, readField(reading, field, inside?.members.get(name)?.hint(), place)];
-    }),
-    fields
-      .filter((field) => !field.optional && !allowsUndefined(compiler, field.type))
-      .map(({ entity }) => entity.name),
-  );
-  return withIndexes(reading, draft, type, inside, place);
+  const properties: [string, Draft][] = [];
+  const required: string[] = [];
+  for (const offered of fields.flatMap((field) => offer(reading, field, place) ?? [])) {
+    const { field } = offered;
+    const { name } = field.entity;
+    const member = field.optional && behaviourOf(compiler, field);
+    const read = (): Draft =>
+      member
+        ? refuse(reading, "unsupportedType", offered.place, { what: member })
+        : readField(reading, field, inside?.members.get(name)?.hint(), offered.place);
+    const draft = offered.isDispensable ? readOrLeaveOut(reading, offered.place, read) : read();
+    if (draft) properties.push([name, draft]);
+    if (!isOptional(compiler, field)) required.push(name);
+  }
+  return readIndexes(reading, type, { draft: objectDraft(properties, required), fields }, inside, place);
 }

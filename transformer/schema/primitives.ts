@@ -1,9 +1,9 @@
 import type { Compiler, LiteralValue, Type } from "../compiler/port.ts";
 import { partsOf } from "../source/nodes.ts";
 import type { Draft } from "./draft.ts";
-import type { Match } from "./match.ts";
 import { allOfPatterns, DIGITS, templatePattern } from "./patterns.ts";
 import { type Place, type Reading, refuse } from "./reading.ts";
+import type { Match } from "./written/match.ts";
 
 function literalDraft(value: LiteralValue): Draft {
   if (typeof value === "bigint") return { type: "string", const: String(value), revive: "bigint" };
@@ -54,7 +54,7 @@ export function readPrimitive(reading: Reading, { type, choice, value }: Match, 
     case "any":
       return place.inferred && !choice ? refuse(reading, "implicitAny", place, {}) : {};
     case "unresolved":
-      return reading.faults.length > 0 ? {} : refuse(reading, "unresolvedType", place, {});
+      return reading.faults.length > 0 && !place.isForeign ? {} : refuse(reading, "unresolvedType", place, {});
     default:
       return refuse(reading, "unsupportedType", place, {
         what: kind === "symbol" ? "a symbol" : "an enum with computed values",

@@ -2,26 +2,23 @@
 import type { Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { platformName } from "../source/known-names.ts";
-import { compare, partsOf } from "../source/nodes.ts";
-import type { Draft } from "./draft.ts";
-import { type Choice, type Hint, MOST_SCHEMAS, TooBig } from "./hints.ts";
+import { compare, membersOf, partsOf } from "../source/nodes.ts";
+import { type Draft, fingerprint } from "./draft.ts";
+import { MAX_SCHEMAS, TooBig } from "./limits.ts";
 import { readPlatformType, readTuple } from "./lists.ts";
-import { type Match, matchMembers } from "./match.ts";
+import { type Attempt, attempt, leaveOut } from "./narrowing.ts";
 import { isBrand, readObject } from "./objects.ts";
 import { readPrimitive } from "./primitives.ts";
-import { type Place, type Reading, refuse } from "./reading.ts";
-import { readOnce } from "./recursion.ts";
+import { isForeignNode, type Place, type Reading, refuse } from "./reading.ts";
+import { type Recurring, readOnce } from "./recursion.ts";
 import { applyAliases } from "./tags.ts";
 import { unionOf } from "./unions.ts";
+import type { Hint } from "./written/hints.ts";
+import { type Match, matchMembers } from "./written/match.ts";
+import { aliasesInside, spellingOf } from "./written/spelling.ts";
 
 const isHolder = ({ session: { compiler } }: Reading, type: Type): boolean =>
   partsOf(compiler, type).every((part) => /^(object|tuple)$/.test(compiler.typeKind(part)));
-
-/** The aliases that a choice's type arguments were written with. */
-function aliasesInside(choice: Choice | undefined): string {
-  const inAtoms = choice?.atoms.flatMap(({ args = [], scope }) => [...args, ...(scope?.values() ?? [])].flat()) ?? [];
-  return inAtoms.flatMap(({ aliases }) => aliases.map(({ pos }) => pos)).join();
-}
 
 function readHolder(reading: Reading, { type, choice }: Match, aliases: Syntax[], place: Place): Draft {
   const { session } = reading;
@@ -39,13 +36,20 @@ function readHolder(reading: Reading, { type, choice }: Match, aliases: Syntax[]
   const entity = parts.length === 1 && !special ? compiler.entityOf(type) : undefined;
   const isNamed = entity && !entity.name.startsWith("__");
   const name = isNamed ? entity.name : aliases[0]?.name?.text;
-  return readOnce(reading, { types: [type], name, isList: !!special, tagged: () => aliasesInside(choice) }, () =>
+  const recurring: Recurring = {
+    types: [type],
+    name,
+    isList: !!special,
+    spelling: spellingOf(reading, choice, aliases),
+    typeArguments: () => aliasesInside(reading, choice),
+  };
+  return readOnce(reading, recurring, place, () =>
     applyAliases(reading, read(), isNamed ? [...aliases, ...compiler.declarationsOf(entity)] : aliases, place),
   );
 }
 
 function count(reading: Reading): void {
-  if (++reading.schemas > MOST_SCHEMAS) throw new TooBig();
+  if (++reading.schemas > MAX_SCHEMAS) throw new TooBig();
 }
 
 function readMember(reading: Reading, match: Match, aliases: Syntax[], place: Place): Draft {
@@ -66,21 +70,67 @@ function sortKey({ session: { compiler } }: Reading, type: Type): string {
   return `object ${name?.startsWith("__") ? "" : name}`;
 }
 
+/** Whether a package wrote the union that a member stands in, and not only the member. */
+function isInForeignUnion(reading: Reading, { choice }: Match, matches: Match[], place: Place): boolean {
+  const isShared = (alias: Syntax): boolean =>
+    matches.some((other) => other.choice !== choice && other.choice?.aliases.includes(alias));
+  return !!place.isForeign || !!choice?.aliases.some((alias) => isForeignNode(reading, alias) && isShared(alias));
+}
+
+interface ReadMember extends Attempt {
+  match: Match;
+  key: string;
+}
+
+/** The members that can be sent. The faults of the others stand, unless they may be left out and a member remains. */
+function sendableMembers(reading: Reading, members: ReadMember[], place: Place): ReadMember[] {
+  const sendable = members.filter(({ causes }) => causes.length === 0);
+  const remains = sendable.some(({ draft }) => draft.type !== "null");
+  const matches = members.map(({ match }) => match);
+  for (const { match, causes } of members) {
+    if (!causes[0]) continue;
+    const isAskedFor = causes.every(({ fault }) => fault === "requiredLeftOut");
+    if (remains && (isAskedFor || isInForeignUnion(reading, match, matches, place))) {
+      leaveOut(reading, place, "a member of its union", causes[0]);
+    } else reading.unsendable.push(...causes);
+  }
+  return sendable;
+}
+
+function byContent(a: Draft, b: Draft): number {
+  if (typeof a.const === "number" && typeof b.const === "number") return a.const - b.const;
+  return compare(fingerprint(a), fingerprint(b));
+}
+
 function readUnion(reading: Reading, matches: Match[], shared: Syntax[], place: Place): Draft {
-  const read = matches
+  const byRank = (a: { match: Match; key: string }, b: typeof a): number =>
+    a.match.rank - b.match.rank || compare(a.key, b.key);
+  const members = matches
     .map((match) => ({ match, key: sortKey(reading, match.type) }))
-    .sort((a, b) => a.match.rank - b.match.rank || compare(a.key, b.key))
-    .map(({ match, key }) => {
+    .sort(byRank)
+    .map(({ match, key }): ReadMember => {
       const isNull = reading.session.compiler.typeKind(match.type) === "null";
       const aliases = isNull ? [] : (match.choice?.aliases.filter((alias) => !shared.includes(alias)) ?? []);
-      return { rank: match.rank, key, draft: readMember(reading, match, aliases, place) };
+      return { match, key, ...attempt(reading, () => readMember(reading, match, aliases, place)) };
     });
-  const byContent = (a: Draft, b: Draft): number =>
-    typeof a.const === "number" && typeof b.const === "number"
-      ? a.const - b.const
-      : compare(JSON.stringify(a), JSON.stringify(b));
-  read.sort((a, b) => a.rank - b.rank || compare(a.key, b.key) || byContent(a.draft, b.draft));
-  return applyAliases(reading, unionOf(read.map(({ draft }) => draft)), shared, place);
+  const sendable = sendableMembers(reading, members, place);
+  sendable.sort((a, b) => byRank(a, b) || byContent(a.draft, b.draft));
+  if (sendable.length < members.length && sendable.every(({ draft }) => draft.type === "null")) return {};
+  return applyAliases(reading, { ...unionOf(sendable.map(({ draft }) => draft)) }, shared, place);
+}
+
+/** The members of a union but `undefined`. A package's type parameter stands for the members of its constraint. */
+function membersToRead(reading: Reading, type: Type, place: Place): Type[] {
+  const { compiler } = reading.session;
+  const isOpen = (part: Type): boolean => {
+    if (compiler.typeKind(part) !== "generic") return false;
+    const entity = compiler.entityOf(part);
+    return !!place.isForeign || (!!entity && compiler.filesOf(entity).some(reading.isForeignFile));
+  };
+  const members = membersOf(compiler, type).flatMap((member) =>
+    partsOf(compiler, member).some(isOpen) ? membersOf(compiler, compiler.constraintOf(member)) : [member],
+  );
+  return [...new Set(members)].filter((member) => !/^(undefined|never)$/.test(compiler.typeKind(member)));
 }
 
 /** `undefined` is left out: whether a value may be absent is its holder's business. */
@@ -92,7 +142,7 @@ export function readType(reading: Reading, type: Type, hint: Hint, place: Place)
     count(reading);
     return { type: kind };
   }
-  const matches = matchMembers(reading, type, hint);
+  const matches = matchMembers(reading, membersToRead(reading, type, place), hint);
   const [first] = matches;
   if (!first) return refuse(reading, "unsupportedType", place, { what: "a type with no JSON value" });
   if (matches.length === 1) return readMember(reading, first, first.choice?.aliases ?? [], place);
@@ -103,7 +153,12 @@ export function readType(reading: Reading, type: Type, hint: Hint, place: Place)
   const shared = aliases.filter((alias) => present.every(({ choice }) => choice?.aliases.includes(alias)));
   const read = (): Draft => readUnion(reading, matches, shared, place);
   if (!present.some((match) => isHolder(reading, match.type))) return read();
-  const types = matches.map((match) => match.type);
-  const tagged = (): string => [...new Set(present.map(({ choice }) => aliasesInside(choice)))].sort().join();
-  return readOnce(reading, { types, name: shared[0]?.name?.text, isList: false, tagged }, read);
+  const recurring: Recurring = {
+    types: matches.map((match) => match.type),
+    name: shared[0]?.name?.text,
+    isList: false,
+    spelling: matches.map(({ choice, rank }) => rank + spellingOf(reading, choice, choice?.aliases ?? [])).join("|"),
+    typeArguments: () => [...new Set(present.map(({ choice }) => aliasesInside(reading, choice)))].sort().join(),
+  };
+  return readOnce(reading, recurring, place, read);
 }

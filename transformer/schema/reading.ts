@@ -1,14 +1,13 @@
 /** The state of reading one tool's types. */
-
+import type { Diagnostic } from "../result.ts";
 import type { Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
-import { diagnose, type FaultName, type FaultValues } from "../diagnostics/catalogue.ts";
-import type { Diagnostic } from "../result.ts";
-import { isInstalled } from "../source/packages.ts";
-import { locationOf } from "../source/text.ts";
+import type { FaultName, FaultValues } from "../diagnostics/catalogue.ts";
 import type { Draft } from "./draft.ts";
-import { type Hint, MOST_LEVELS, TooBig } from "./hints.ts";
-import type { Unfolding } from "./unfolding.ts";
+import { MAX_LEVELS, TooBig } from "./limits.ts";
+import type { PathFilter } from "./paths.ts";
+import type { Hint } from "./written/hints.ts";
+import type { Unfolding } from "./written/unfolding.ts";
 
 /** A place in a tool's input. */
 export interface Place {
@@ -18,6 +17,31 @@ export interface Place {
   level: number;
   /** Set below a declaration with no written type, where `any` is the compiler's guess. */
   inferred: boolean;
+  /** Set where another package wrote the type, which the build then narrows by itself. */
+  isForeign?: boolean;
+  /** The paths of `pick`, `omit` and `fixed` that reach this place. */
+  filter?: PathFilter;
+  /** Gives a reason to leave out a package's optional property of the object here. A path that names it overrules this. */
+  avoid?: (name: string) => string | undefined;
+  /**
+   * The nearest optional property or parameter that holds this place, which a fault offers to `omit`. Empty while there
+   * is none, and absent where there is no such option, as in `schemaOf`.
+   */
+  optionalPath?: string;
+}
+
+/** A property, or a member of a union, that the model is not offered. */
+export interface LeftOut {
+  path: string;
+  /** Completes "left out, as ...". */
+  reason: string;
+}
+
+/** A type that has no schema. It becomes a diagnostic unless what holds it is left out. */
+export interface Unsendable {
+  fault: FaultName;
+  place: Place;
+  values: object;
 }
 
 /** A type whose reading is under way. */
@@ -28,37 +52,49 @@ export interface OpenType {
   name?: string;
 }
 
+/** A type that has been read, and what was left out of it, by paths that start at the type. */
+export interface ReadType {
+  draft: Draft;
+  leftOut: LeftOut[];
+}
+
 export interface Reading extends Unfolding {
   readonly tool: string;
   readonly faults: Diagnostic[];
+  readonly unsendable: Unsendable[];
+  readonly leftOut: LeftOut[];
+  /** The recursive types, by name. */
   readonly definitions: Map<string, Draft>;
-  /** The names of finished definitions, by type and spelling. */
-  readonly defined: Map<string, string>;
+  /** By type and spelling. */
+  readonly finished: Map<string, ReadType>;
   readonly openTypes: OpenType[];
-  readonly typeIds: Map<Type, number>;
   schemas: number;
-  /** The way back in, for the types that a type holds. */
+  /** Whether a file belongs to another package. */
+  isForeignFile(fileName: string): boolean;
+  /** `readType`, passed in to avoid an import cycle. */
   readType(type: Type, hint: Hint, place: Place): Draft;
 }
 
-export function below(place: Place, step: string, declaration?: Syntax): Place {
-  if (place.level >= MOST_LEVELS) throw new TooBig();
-  const isEditable = declaration?.name && !isInstalled(declaration.getSourceFile().fileName);
-  return {
-    path: place.path === "" ? step.replace(/^\./, "") : place.path + step,
-    at: isEditable ? (declaration.name as Syntax) : place.at,
-    level: place.level + 1,
-    inferred: declaration?.type ? false : place.inferred,
-  };
+export const isForeignNode = (reading: Reading, node: Syntax): boolean =>
+  reading.isForeignFile(node.getSourceFile().fileName);
+
+/** The place of a list's items, or of a record's keys or values. */
+export function below(place: Place, step: string): Place {
+  if (place.level >= MAX_LEVELS) throw new TooBig();
+  const path = place.path === "" ? step.replace(/^\./, "") : place.path + step;
+  return { ...place, path, level: place.level + 1, avoid: undefined };
 }
 
-/** Reports a type that has no schema. What it returns only lets reading go on, to find the other faults. */
+/** Notes a type that has no schema. What it returns only lets reading go on, to find the other faults. */
 export function refuse<Name extends FaultName>(
-  { tool, faults }: Reading,
-  name: Name,
-  { path, at }: Place,
-  values: Omit<FaultValues<Name>, "tool" | "path">,
+  { unsendable }: Reading,
+  fault: Name,
+  place: Place,
+  values: Omit<FaultValues<Name>, "tool" | "path" | "suggestion">,
 ): Draft {
-  faults.push(diagnose(name, locationOf(at), { ...values, tool, path: path || "the root" } as FaultValues<Name>));
+  unsendable.push({ fault, place, values });
   return {};
 }
+
+export const hasFaults = ({ faults, unsendable }: Reading): boolean =>
+  unsendable.length > 0 || faults.some(({ severity }) => severity === "error");

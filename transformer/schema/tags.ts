@@ -7,7 +7,7 @@ import { isOwnFile } from "../source/known-names.ts";
 import { isInstalled } from "../source/packages.ts";
 import { CONSTRAINTS, hasRoom, parseValue } from "./constraints.ts";
 import { type Draft, FIELD, isAnything } from "./draft.ts";
-import type { Place, Reading } from "./reading.ts";
+import { hasFaults, type Place, type Reading } from "./reading.ts";
 import { resolve } from "./recursion.ts";
 
 /** Applies a tag, or says what is wrong with it. */
@@ -27,13 +27,9 @@ function applyTag(reading: Reading, draft: Draft, { name, text }: DocTag): strin
   const definition = resolve(reading, draft);
   if (definition !== draft && !isAnything(definition)) {
     // The tag holds for this use alone, so this use gets its own copy of the definition's first level.
-    Object.assign(draft, {
-      ...definition,
-      ...draft,
-      $ref: undefined,
-      anyOf: definition.anyOf?.map((each) => ({ ...each })),
-    });
+    Object.assign(draft, { ...definition, ...draft, $ref: undefined });
   }
+  if (draft.anyOf) draft.anyOf = draft.anyOf.map((each) => ({ ...each }));
   const targets = (draft.anyOf ?? [draft]).filter(constraint.fits);
   if (targets.length === 0) return `it fits only ${constraint.fitsWhat}`;
   const holds = targets.map((target) => constraint.apply(target, value as never) !== false && hasRoom(target));
@@ -55,7 +51,7 @@ export function applyDoc(
     if (draft[FIELD]) draft[FIELD] = { ...draft[FIELD], described: true };
   }
   // A type that was refused has no schema for tags to fit.
-  if (reading.faults.length > 0 && !draft.type && !draft.anyOf) return;
+  if (hasFaults(reading) && !draft.type && !draft.anyOf) return;
   for (const tag of tags) {
     const why = applyTag(reading, draft, tag);
     if (!why || isInstalled(doc.at.fileName) || isExcused?.()) continue;

@@ -1,6 +1,6 @@
 /** Writes a union in as few bytes as say the same. */
 import type { Json } from "../../runtime/spec/spec.ts";
-import type { Draft } from "./draft.ts";
+import { type Draft, fingerprint } from "./draft.ts";
 
 /** Joins the literals of each JSON type, at the place of the first. */
 function joinLiterals(drafts: Draft[]): Draft[] {
@@ -30,7 +30,7 @@ export function unionOf(members: Draft[]): Draft {
   const joined = joinLiterals(members);
   const present = joined.filter((draft) => draft.type !== "null");
   const distinct = (drafts: Draft[]): Draft[] =>
-    drafts.length < 2 ? drafts : [...new Map(drafts.map((draft) => [JSON.stringify(draft), draft])).values()];
+    drafts.length < 2 ? drafts : [...new Map(drafts.map((draft) => [fingerprint(draft), draft])).values()];
   const [only, ...others] = distinct(present);
   if (only && others.length === 0) {
     if (present.length === joined.length) return only;

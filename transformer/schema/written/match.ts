@@ -1,8 +1,8 @@
 /** Pairs the members of a checked type with the written choices that they came from. */
-import type { LiteralValue, Type } from "../compiler/port.ts";
-import { docOf } from "../source/comments.ts";
-import { platformName } from "../source/known-names.ts";
-import { membersOf, partsOf, presentMembers } from "../source/nodes.ts";
+import type { LiteralValue, Type } from "../../compiler/port.ts";
+import { docOf } from "../../source/comments.ts";
+import { platformName } from "../../source/known-names.ts";
+import { membersOf, partsOf, presentMembers } from "../../source/nodes.ts";
 import { type Atom, type Choice, type Hint, literalKey } from "./hints.ts";
 import { insideOf, itemsOf } from "./inside.ts";
 import type { Unfolding } from "./unfolding.ts";
@@ -95,12 +95,10 @@ function absorbedBy({ session }: Unfolding, type: Type, matches: Match[], hint: 
 }
 
 /**
- * A match for each member of `type` but `undefined`. A member comes more than once when the checker has merged choices
+ * A match for each of a union's `members`. A member comes more than once when the checker has merged choices
  * that differ in their tags, as in `Int[] | number[]`.
  */
-export function matchMembers(unfolding: Unfolding, type: Type, hint: Hint): Match[] {
-  const { compiler } = unfolding.session;
-  const members = membersOf(compiler, type).filter((member) => !/^(undefined|never)$/.test(compiler.typeKind(member)));
+export function matchMembers(unfolding: Unfolding, members: readonly Type[], hint: Hint): Match[] {
   const byKey = indexed(hint);
   const ranks = new Map(hint.map((choice, rank) => [choice, rank]));
   return members.flatMap((member): Match[] => {

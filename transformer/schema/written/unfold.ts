@@ -1,15 +1,16 @@
 /** Follows a written type through aliases, type parameters and operators, down to the choices that it names. */
-import type { Entity } from "../compiler/port.ts";
-import { listOf, type Syntax, type SyntaxKind } from "../compiler/syntax.ts";
-import { primitiveAt } from "../source/literals.ts";
-import { declarationsNamedBy, lastName, unwrap } from "../source/nodes.ts";
-import { isInstalled } from "../source/packages.ts";
-import { firstWord } from "../source/text.ts";
-import { type Hint, hintOf, intersect, literalHint, MOST_SCHEMAS, NO_SCOPE, type Scope, TooBig } from "./hints.ts";
+import type { Entity } from "../../compiler/port.ts";
+import { listOf, type Syntax, type SyntaxKind } from "../../compiler/syntax.ts";
+import { primitiveAt } from "../../source/literals.ts";
+import { declarationsNamedBy, lastName, unwrap } from "../../source/nodes.ts";
+import { isInstalled } from "../../source/packages.ts";
+import { firstWord } from "../../source/text.ts";
+import { MAX_SCHEMAS, TooBig } from "../limits.ts";
+import { type Hint, hintOf, intersect, literalHint, NO_SCOPE, type Scope } from "./hints.ts";
 import { insideOf, itemsOf } from "./inside.ts";
 import { bind, follow, type Unfolding } from "./unfolding.ts";
 
-const MOST_STEPS = 50 * MOST_SCHEMAS;
+const MAX_STEPS = 50 * MAX_SCHEMAS;
 
 const KEYS: Partial<Record<SyntaxKind, string>> = {
   StringKeyword: "string",
@@ -110,7 +111,7 @@ export function unfold(unfolding: Unfolding, node: Syntax | undefined, scope: Sc
   if (!node) return [];
   const hint = unfoldNode(unfolding, node, scope);
   unfolding.steps += 1 + hint.length;
-  if (unfolding.steps > MOST_STEPS) throw new TooBig();
+  if (unfolding.steps > MAX_STEPS) throw new TooBig();
   return hint;
 }
 

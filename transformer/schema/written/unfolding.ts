@@ -1,6 +1,6 @@
 /** The state of following one tool's written types. */
-import { listOf, type Syntax } from "../compiler/syntax.ts";
-import type { Session } from "../source/session.ts";
+import { listOf, type Syntax } from "../../compiler/syntax.ts";
+import type { Session } from "../../source/session.ts";
 import type { Hint, Scope } from "./hints.ts";
 
 /** Read on demand, as it may refer back to its holder. */
@@ -22,8 +22,10 @@ export interface Unfolding {
   readonly insides: WeakMap<object, Inside>;
   /** The aliases being followed, so that a recursive one ends. */
   readonly open: Set<Syntax>;
+  /** See `idOf`. */
+  readonly ids: Map<unknown, number>;
   steps: number;
-  /** The way back in, for what a written type holds. */
+  /** `unfold`, passed in to avoid an import cycle. */
   unfold(node: Syntax | undefined, scope?: Scope): Hint;
 }
 

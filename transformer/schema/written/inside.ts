@@ -1,7 +1,7 @@
 /** The hints for what a written object, list or tuple holds. */
-import { listOf, type Syntax } from "../compiler/syntax.ts";
-import { basesOf } from "../source/nodes.ts";
-import { hasModifier } from "../source/text.ts";
+import { listOf, type Syntax } from "../../compiler/syntax.ts";
+import { basesOf } from "../../source/nodes.ts";
+import { hasModifier } from "../../source/text.ts";
 import { type Atom, type Choice, type Hint, intersect, NO_SCOPE, type Scope } from "./hints.ts";
 import { bind, follow, type Inside, type Member, type Unfolding } from "./unfolding.ts";
 

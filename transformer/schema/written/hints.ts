@@ -2,8 +2,9 @@
  * The checker gives a type's shape, but forgets the order of a union and the alias of a primitive. A hint is what the
  * written type says of those two things. It never decides a shape.
  */
-import type { Entity, LiteralValue } from "../compiler/port.ts";
-import type { Syntax } from "../compiler/syntax.ts";
+import type { Entity, LiteralValue } from "../../compiler/port.ts";
+import type { Syntax } from "../../compiler/syntax.ts";
+import { MAX_SCHEMAS, TooBig } from "../limits.ts";
 
 /** What each type parameter, by its declaration, was given. */
 export type Scope = ReadonlyMap<Syntax, Hint>;
@@ -41,15 +42,8 @@ export const literalHint = (value: LiteralValue): Hint => hintOf({ key: literalK
 /** The hint for an intersection, which the checker distributes over its parts' unions. */
 export function intersect(left: Hint, right: Hint): Hint {
   if (left.length === 0 || right.length === 0) return [...left, ...right];
-  if (left.length * right.length > MOST_SCHEMAS) throw new TooBig();
+  if (left.length * right.length > MAX_SCHEMAS) throw new TooBig();
   return left.flatMap((a) =>
     right.map((b) => ({ atoms: [...a.atoms, ...b.atoms], aliases: [...a.aliases, ...b.aliases] })),
   );
 }
-
-/** Limits for one tool. A schema near either would fill a model's context. */
-export const MOST_SCHEMAS = 20_000;
-export const MOST_LEVELS = 32;
-
-/** Ends the reading of a type that is past a limit. */
-export class TooBig extends Error {}

@@ -1,0 +1,104 @@
+/** Decides what goes into `$defs`: the recursive types that are used, and what repeats, where that saves enough. */
+import { type Draft, definitionName, fingerprint, freeName, mapChildren, NAME, reference } from "./draft.ts";
+
+/** A schema stays inline unless definitions would make it this many bytes smaller. */
+const MIN_TOTAL_SAVING = 1000;
+
+/** About what a reference takes, and the name of its definition. */
+const REFERENCE_BYTES = 32;
+
+/** One schema, however many places it stands in. */
+interface Distinct {
+  /** Its children stand for themselves; they are written out last. */
+  draft: Draft;
+  children: Map<Draft, Distinct>;
+  /** For a described schema: the same without its description, which can repeat under other descriptions. */
+  bare?: Distinct;
+  name: string;
+  /** A holder that repeats counts once. */
+  uses: number;
+  bytes: number;
+  isDefined: boolean;
+}
+
+/** The distinct schemas below `root`, each after all that it holds, and the recursive definitions that they reach. */
+function collect(root: Draft, recursive: ReadonlyMap<string, Draft>): { all: Distinct[]; tops: Map<string, Distinct> } {
+  const byContent = new Map<string, Distinct>();
+  const reached = new Map([["", root]]);
+  const create = (draft: Draft, key: string): Distinct => {
+    const name = draft[NAME] ?? key;
+    const distinct: Distinct = { draft, children: new Map(), name, uses: 0, bytes: 0, isDefined: false };
+    mapChildren(draft, (child, property) => {
+      distinct.children.set(child, use(child, property ?? name, draft !== root));
+      return child;
+    });
+    const target = draft.$ref && definitionName(draft.$ref);
+    if (target) reached.set(target, recursive.get(target) as Draft);
+    return distinct;
+  };
+  const use = (draft: Draft, key: string, mayMoveText: boolean): Distinct => {
+    // A parameter's own description stays where every host looks for it.
+    const content = fingerprint(draft) + (draft.description && !mayMoveText ? key : "");
+    let distinct = byContent.get(content);
+    if (!distinct) {
+      const { description, default: _default, examples, ...bare } = draft;
+      if (description === undefined && _default === undefined && examples === undefined) distinct = create(draft, key);
+      else {
+        distinct = create({ description, default: _default, examples }, key);
+        distinct.bare = use(bare, key, true);
+      }
+      byContent.set(content, distinct);
+    }
+    distinct.uses++;
+    return distinct;
+  };
+  const tops = new Map<string, Distinct>();
+  for (const [name, draft] of reached) tops.set(name, create(draft, name));
+  return { all: [...byContent.values()], tops };
+}
+
+/** Marks each schema that is smaller as a definition, from the inside out. Returns whether that saves enough in all. */
+function chooseDefinitions(all: readonly Distinct[]): boolean {
+  const bytesAtUse = ({ isDefined, bytes }: Distinct): number => (isDefined ? REFERENCE_BYTES : bytes);
+  let saved = 0;
+  for (const distinct of all) {
+    const { draft, children, bare, uses } = distinct;
+    distinct.bytes = bare ? bytesAtUse(bare) : 0;
+    const own = mapChildren(draft, (child) => {
+      distinct.bytes += bytesAtUse(children.get(child) as Distinct);
+      return {};
+    });
+    distinct.bytes += JSON.stringify(own).length;
+    const saving = (uses - 1) * distinct.bytes - (uses + 1) * REFERENCE_BYTES;
+    // The tag of a union stays in place, as that is how the decoder and the model tell its members apart.
+    distinct.isDefined = saving > REFERENCE_BYTES && (bare ?? distinct).draft.const === undefined;
+    if (distinct.isDefined) saved += saving;
+  }
+  return saved > MIN_TOTAL_SAVING;
+}
+
+/** `root` with its `$defs`, in an order that does not depend on the compiler. */
+export function withDefinitions(root: Draft, recursive: ReadonlyMap<string, Draft>): Draft {
+  const { all, tops } = collect(root, recursive);
+  const sharesRepeats = chooseDefinitions(all);
+  const definitions = new Map<string, Draft>([...tops.keys()].map((name) => [name, {}]));
+  const names = new Map<Distinct, string>();
+  const write = ({ draft, children, bare }: Distinct): Draft =>
+    bare ? { ...writeUse(bare), ...draft } : mapChildren(draft, (child) => writeUse(children.get(child) as Distinct));
+  const writeUse = (distinct: Distinct): Draft => {
+    if (!sharesRepeats || !distinct.isDefined) return write(distinct);
+    let name = names.get(distinct);
+    if (name === undefined) {
+      name = freeName(definitions, distinct.name);
+      names.set(distinct, name);
+      definitions.set(name, {}).set(name, write(distinct));
+    }
+    return reference(name);
+  };
+  for (const [name, top] of tops) definitions.set(name, write(top));
+  const written = definitions.get("") as Draft;
+  definitions.delete("");
+  if (definitions.size === 0) return written;
+  const sorted = [...definitions.keys()].sort().map((name) => [name, definitions.get(name) as Draft]);
+  return { ...written, $defs: Object.fromEntries(sorted) };
+}

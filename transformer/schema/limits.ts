@@ -1,0 +1,6 @@
+/** Limits for one tool's input. A schema near either would fill a model's context. A type that repeats counts once. */
+export const MAX_SCHEMAS = 20_000;
+export const MAX_LEVELS = 32;
+
+/** Ends the reading of a type that is past a limit. */
+export class TooBig extends Error {}
