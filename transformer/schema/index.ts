@@ -21,10 +21,10 @@
  * `readWritten` or `draftsAt` gave you.
  */
 import type { Shape } from "../../runtime/spec/spec.ts";
-import type { Diagnostic } from "../result.ts";
 import type { Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
+import type { Diagnostic } from "../result.ts";
 import { compare } from "../source/nodes.ts";
 import { isInstalled } from "../source/packages.ts";
 import type { Session } from "../source/session.ts";

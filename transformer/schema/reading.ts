@@ -1,8 +1,9 @@
 /** The state of reading one tool's types. */
-import type { Diagnostic } from "../result.ts";
+
 import type { Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import type { FaultName, FaultValues } from "../diagnostics/catalogue.ts";
+import type { Diagnostic } from "../result.ts";
 import type { Draft } from "./draft.ts";
 import { MAX_LEVELS, TooBig } from "./limits.ts";
 import type { PathFilter } from "./paths.ts";
