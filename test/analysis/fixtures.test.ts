@@ -59,7 +59,9 @@ describe("errors", () => {
   });
 
   test("every fault that source code can cause has a folder", () => {
-    const expected = Object.keys(CATALOGUE).filter((name) => !(name in SETUP_FAULTS) && name !== "internal");
+    const expected = Object.keys(CATALOGUE).filter(
+      (name) => !(name in SETUP_FAULTS) && !/^(internal|requiredLeftOut)$/.test(name),
+    );
     expect(errors.map(({ name }) => name).sort()).toEqual(expected.sort());
   });
 

@@ -1,36 +1,16 @@
 /** Puts a doc comment's entries on the properties that they name, and reports what is missing on either side. */
-import { didYouMean, nearest } from "../../runtime/spec/nearest.ts";
+import { nearest } from "../../runtime/spec/nearest.ts";
 import type { DocFormat } from "../../runtime/spec/options.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import { CONSTRAINTS } from "../schema/constraints.ts";
 import { type Draft, FIELD } from "../schema/draft.ts";
 import type { Reading } from "../schema/reading.ts";
-import { resolve } from "../schema/recursion.ts";
+import { draftsAt } from "../schema/recursion.ts";
 import { applyDoc } from "../schema/tags.ts";
 import { type Doc, within } from "../source/comments.ts";
 import { locationOf } from "../source/text.ts";
 import type { Input } from "./input-schema.ts";
 import type { Parameter } from "./parameters.ts";
-
-/** The objects that a path can step into from `draft`: itself, its union's members, and its items. */
-function objectsIn(reading: Reading, draft: Draft, levels = 4): Draft[] {
-  const { properties, anyOf = [], items } = resolve(reading, draft);
-  if (properties) return [resolve(reading, draft)];
-  return levels === 0
-    ? []
-    : [...anyOf, ...(items ? [items] : [])].flatMap((each) => objectsIn(reading, each, levels - 1));
-}
-
-/** The drafts at a path, or the names that could have stood where it goes wrong. */
-function follow(reading: Reading, root: Draft, steps: readonly string[]): { found: Draft[]; suggestion: string } {
-  let found = [root];
-  for (const step of steps) {
-    const holders = found.flatMap((each) => objectsIn(reading, each)).map(({ properties = {} }) => properties);
-    found = holders.flatMap((properties) => (Object.hasOwn(properties, step) ? (properties[step] as Draft) : []));
-    if (found.length === 0) return { found, suggestion: didYouMean(step, holders.flatMap(Object.keys)) };
-  }
-  return { found, suggestion: "" };
-}
 
 export function applyEntries(
   reading: Reading,
@@ -54,7 +34,7 @@ export function applyEntries(
     const [first = "", ...rest] = isKey ? [entry.name] : entry.name.replaceAll("[]", "").split(".");
     if (!isKey && hidden.includes(first)) continue;
     const skipsFirst = isSpread(first) && (!isKey || isParent(first));
-    const { found, suggestion } = follow(reading, root, skipsFirst ? rest : [first, ...rest]);
+    const { found, suggestion } = draftsAt(reading, root, skipsFirst ? rest : [first, ...rest]);
     const isOnlyInjected = found[0] === root && spread.length === 0;
     for (const draft of isOnlyInjected ? [] : found)
       applyDoc(reading, draft, doc, entry.text, entry.tags, { path: entry.name });
