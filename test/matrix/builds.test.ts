@@ -17,7 +17,7 @@ test.for(ROUTES)("$name on $version: the same bytes, never stale, and fails on a
 
   if (route.output !== "report.json") {
     const crash = route.output === "dist" ? ["--enable-source-maps", "dist/crash.js"] : register("src/crash.ts");
-    expect(await project.fail(crash, route.node)).toMatch(THROW_SITE);
+    expect(await project.fail(crash)).toMatch(THROW_SITE);
   }
 
   setMaximum(project, 9);
@@ -26,6 +26,6 @@ test.for(ROUTES)("$name on $version: the same bytes, never stale, and fails on a
   expect(await reportBy(project, route)).toContain('["slow","fast","warp"]');
 
   dropDescription(project);
-  expect((await project.fail(route.build, route.node)).match(new RegExp(MISSING_NOTE, "g"))).toHaveLength(1);
-  expect(await project.fail(route.build, route.node)).toMatch(MISSING_NOTE);
+  expect((await project.fail(route.build)).match(new RegExp(MISSING_NOTE, "g"))).toHaveLength(1);
+  expect(await project.fail(route.build)).toMatch(MISSING_NOTE);
 });

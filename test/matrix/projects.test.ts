@@ -5,7 +5,7 @@ import { dropDescription, MISSING_NOTE, setMaximum, THROW_SITE } from "../routes
 import { CLI, eventually, Sandbox } from "../routes/sandbox.ts";
 import { expectedReport, projectFor, ROUTES, reportBy } from "./routes.ts";
 
-const onSeven = ROUTES.filter(({ version, node }) => version === "7" && !node);
+const onSeven = ROUTES.filter(({ version }) => version === "7");
 
 test.for([...onSeven, ...ROUTES.slice(0, 2)])("$name on $version reads files saved on Windows", async (route) => {
   const project = await projectFor(route);

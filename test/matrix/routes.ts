@@ -9,13 +9,8 @@ export interface Route {
   watch?: string[];
   /** Where the tools end up: in compiled files, or already run, with their report in a file or on standard output. */
   output: "dist" | "report.json" | "stdout";
-  /** The Node that runs it, where that is not this one. */
-  node?: string;
   prepare?(project: Sandbox): Promise<void>;
 }
-
-/** The path of a Node 24 binary. Without it, the rows for Node 24 are left out. */
-export const NODE_24 = process.env.NODE_24;
 
 export const register = (file: string) => ["--import", "toolwright/register", file];
 
@@ -65,12 +60,6 @@ export const ROUTES = [
     watching("webpack with the loader", ["webpack.cjs", "--loader"]),
   ),
   ...on(["5.9", "6", "7"], { name: "register", build: register("src/main.ts"), output: "stdout" }),
-  ...on(NODE_24 ? ["6", "7"] : [], {
-    name: "register on Node 24",
-    build: register("src/main.ts"),
-    output: "stdout",
-    node: NODE_24,
-  }),
 ];
 
 export function bundlerProject(version: Version) {
@@ -87,8 +76,8 @@ export async function projectFor({ version, prepare }: Route) {
 }
 
 /** Builds, and gives what the project's tools then say of themselves. */
-export async function reportBy(project: Sandbox, { build, output, node }: Pick<Route, "build" | "output" | "node">) {
-  const printed = await project.succeed(build, node);
+export async function reportBy(project: Sandbox, { build, output }: Pick<Route, "build" | "output">) {
+  const printed = await project.succeed(build);
   if (output === "stdout") return printed;
   return output === "dist" ? project.succeed(["dist/main.js"]) : project.read(output);
 }

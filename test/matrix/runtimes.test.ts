@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { CLI, eventually, extra, own, Sandbox } from "../routes/sandbox.ts";
 import { textOf, toolCall, toolResults } from "../support/stand-in/index.ts";
 import { standIn } from "../support/stand-in/vitest.ts";
-import { expectedReport, NODE_24 } from "./routes.ts";
+import { expectedReport } from "./routes.ts";
 import { freePort } from "./servers.ts";
 
 /** The makers' install scripts only copy these binaries, and are not run. */
@@ -39,7 +39,6 @@ test.for([
     program: binary("@deno", "deno"),
     args: ["run", "--cached-only", "--allow-net=127.0.0.1", "--allow-env"],
   },
-  ...(NODE_24 ? [{ name: "Node 24", program: NODE_24, args: [] }] : []),
 ])("$name", async ({ program, args }) => {
   const { project, expected } = await builtAgent();
   expect(await project.succeed([...args, "script.js"], program)).toBe(expected);

@@ -4,9 +4,7 @@ import { extra, Sandbox, TSPC } from "../routes/sandbox.ts";
 import { bundlerProject, expectedReport, projectFor, ROUTES, reportBy } from "./routes.ts";
 
 /** One of each route, on the quickest compiler that it has. */
-const EACH_ROUTE = [...new Map(ROUTES.map((route) => [route.name, route])).values()].filter(
-  ({ prepare, node }) => !prepare && !node,
-);
+const EACH_ROUTE = [...new Map(ROUTES.map((route) => [route.name, route])).values()].filter(({ prepare }) => !prepare);
 
 const codesIn = (output: string) => [...new Set(output.match(/TS\d+/g))];
 

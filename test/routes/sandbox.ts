@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { afterAll, expect, onTestFinished } from "vitest";
 import { install, pack, root } from "../support/packed.ts";
 
@@ -58,6 +58,9 @@ const ENV = {
 export class Sandbox {
   readonly folder = mkdtempSync(join(scratch, "project-"));
 
+  /** The Node that runs the project's programs and scripts. */
+  node = process.execPath;
+
   /** With no `version`, nothing is installed. */
   constructor(version?: Version, ...fixtures: string[]) {
     for (const name of fixtures) cpSync(join(root, "fixtures/projects", name), this.folder, { recursive: true });
@@ -92,8 +95,9 @@ export class Sandbox {
   }
 
   /** Starts a program, which is ended with the test. `output` is both streams so far. */
-  start(args: string[], program = process.execPath) {
-    const child = spawn(program, args, { cwd: this.folder, env: ENV });
+  start(args: string[], program = this.node) {
+    const PATH = [dirname(this.node), process.env.PATH].join(delimiter);
+    const child = spawn(program, args, { cwd: this.folder, env: { ...ENV, PATH } });
     const running = { child, stdout: "", output: "", closed: once(child, "close") };
     child.stdout.setEncoding("utf8").on("data", (text) => {
       running.stdout += text;

@@ -3,22 +3,25 @@
 import { realpathSync } from "node:fs";
 import type { LoadHook, ResolveHook } from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import type { MessagePort } from "node:worker_threads";
 import { fullPath } from "../project/files.ts";
 import { formatOf, isSource, resolveSource, toJavaScript, type Watch } from "./run-source.ts";
 
 const pathOf = (url: string | undefined): string => (url?.startsWith("file:") ? fullPath(fileURLToPath(url)) : "");
 
-let entry: string | undefined;
+/** Node gives CommonJS text from a hook only a part of `require`, so such a program is started by `require` itself. */
+const startAsCommonJs = (path: string): string =>
+  `import Module from "node:module"; Module._load(${JSON.stringify(path)}, null, true);`;
+
+let entryUrl: string | undefined;
+let hasStarted = false;
 let watch: Watch | undefined;
 
-/** Called when the hooks have a thread of their own, which must pass the files to watch to the main one. */
-export function initialize(port: MessagePort): void {
-  watch = (fileNames) => port.postMessage(fileNames);
+export function sendWatchedFiles(to: Watch): void {
+  watch = to;
 }
 
 export const resolve: ResolveHook = (specifier, context, next) => {
-  if (!context.parentURL && specifier.startsWith("file:")) entry = pathOf(specifier);
+  if (!context.parentURL && specifier.startsWith("file:")) entryUrl ??= specifier;
   const source = resolveSource(specifier, pathOf(context.parentURL));
   return source ? { url: pathToFileURL(realpathSync(source)).href, shortCircuit: true } : next(specifier, context);
 };
@@ -27,8 +30,9 @@ export const load: LoadHook = (url, context, next) => {
   const fileName = pathOf(url);
   if (!isSource(fileName)) return next(url, context);
   const format = formatOf(fileName);
-  // CommonJS text from a hook gets only a part of `require`. Given no text, Node loads the file as `require` would.
-  const isLeftToRequire = format === "commonjs" && fileName === entry;
-  if (isLeftToRequire) entry = undefined;
-  return { format, source: isLeftToRequire ? undefined : toJavaScript(fileName, watch), shortCircuit: true };
+  if (url === entryUrl && format === "commonjs" && !hasStarted) {
+    hasStarted = true;
+    return { format: "module", source: startAsCommonJs(fileURLToPath(url)), shortCircuit: true };
+  }
+  return { format, source: toJavaScript(fileName, watch), shortCircuit: true };
 };

@@ -7,13 +7,19 @@ import { tellWatcher } from "./run-source.ts";
 
 const { registerHooks } = Module as { registerHooks?(hooks: object): void };
 
+const nodeIsAtLeast = (version: string): boolean =>
+  process.versions.node.localeCompare(version, "en", { numeric: true }) >= 0;
+
+/** In earlier versions, `registerHooks` takes `require.cache` and more from every CommonJS package that is imported. */
+const SOUND_FROM: Record<number, string> = { 22: "22.22.3", 24: "24.11.1" };
+const major = Number.parseInt(process.versions.node, 10);
+
 process.setSourceMapsEnabled(true);
 hookRequire();
-// Hooks on Node's own thread start sooner. Before Node 24 they are missing or incomplete.
-if (registerHooks && Number.parseInt(process.versions.node, 10) >= 24) {
+if (registerHooks && nodeIsAtLeast(SOUND_FROM[major] ?? "25.2.0")) {
   registerHooks({ resolve, load });
 } else {
   const { port1, port2 } = new MessageChannel();
   port1.on("message", tellWatcher).unref();
-  Module.register("./register-hooks.js", { parentURL: import.meta.url, data: port2, transferList: [port2] });
+  Module.register("./register-thread.js", { parentURL: import.meta.url, data: port2, transferList: [port2] });
 }

@@ -1,0 +1,65 @@
+/** What depends on the version of Node: the quick start, and the hooks behind `toolwright/register`. */
+import { describe, expect, test } from "vitest";
+import { setMaximum, THROW_SITE } from "../routes/all-forms.ts";
+import { CLI, eventually, own, Sandbox, tarball, type Version } from "../routes/sandbox.ts";
+import { NODES } from "./nodes.ts";
+import { expectedReport, register } from "./routes.ts";
+
+describe.for(NODES)("Node $name", ({ path }) => {
+  function projectOn(version?: Version, ...fixtures: string[]) {
+    const project = new Sandbox(version, ...fixtures);
+    project.node = path;
+    return project;
+  }
+
+  test("runs the README's three commands", async () => {
+    const project = projectOn();
+    await project.succeed(["install", "--prefer-offline", "--no-audit", "--no-fund", tarball(), "typescript"], "npm");
+    await project.succeed(["--no", "toolwright", "init"], "npx");
+    expect(await project.succeed(["start"], "npm")).toContain("= 299");
+  });
+
+  test.for(["6", "7"] as const)("runs ES modules, CommonJS and a mix of them, on TypeScript %s", async (version) => {
+    const project = projectOn(version, "all-forms", "mixed-modules");
+    project.write("node_modules/modern/package.json", { type: "module", exports: "./index.js" });
+    project.write("node_modules/modern/index.js", "export const answer = 42;");
+    project.write("node_modules/classic/index.js", 'exports.has = [typeof require.cache, require("modern").answer];');
+    const expected = await expectedReport();
+    expect(await project.succeed(register("src/start.mts"))).toBe(`object,42\n${expected}`);
+
+    project.write("package.json", { name: "all-forms" });
+    expect(await project.succeed(register("src/start.cts"))).toBe(`north 42 object true\n${expected}`);
+    expect(await project.succeed(register("src/start.mts"))).toBe(`object,42\n${expected}`);
+    expect(await project.fail(register("src/crash.ts"))).toMatch(THROW_SITE);
+  });
+
+  test("toolwright mcp serves a file's tools", async () => {
+    const project = projectOn("7", "all-forms");
+    project.link("@modelcontextprotocol", own("@modelcontextprotocol"));
+    project.write("src/served.ts", 'export { ship } from "./tools.js";');
+    const server = project.start([CLI, "mcp", "src/served.ts"]);
+    const send = (message: object) => server.child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+    const clientInfo = { name: "test", version: "1" };
+    send({ id: 1, method: "initialize", params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo } });
+    await eventually(() => server.output).toContain("serverInfo");
+    send({ id: 2, method: "tools/call", params: { name: "ship", arguments: { order: { boxes: 2, speed: "slow" } } } });
+    await eventually(() => server.output).toContain("2 slow none");
+  });
+
+  test("--watch runs again when a file of types changes, also after a failure", async () => {
+    const project = projectOn("7", "all-forms");
+    project.replace("src/types/order.ts", "@maximum", "@maxLength");
+    const watcher = project.start(["--watch", ...register("src/main.ts")]);
+    await eventually(() => watcher.output).toContain("Failed running");
+    project.replace("src/types/order.ts", "@maxLength", "@maximum");
+    await eventually(() => watcher.output).toContain('"maximum":5');
+    setMaximum(project, 9);
+    await eventually(() => watcher.output).toContain('"maximum":9');
+  });
+
+  test("runs the tests of node --test, and a worker", async () => {
+    const project = projectOn("7", "all-forms");
+    project.write("src/tools.test.ts", 'import { Worker } from "node:worker_threads";\nnew Worker("./src/main.ts");');
+    expect(await project.succeed(["--test", ...register("src/tools.test.ts")])).toContain("Which wing.");
+  });
+});
