@@ -16,9 +16,14 @@ export const KEYS = {
   decorators: "toolwright.decorators",
   /**
    * On the envelope `{ [site]: json, target }` that replaces an unmarked value written in `tool(...)` or a tool list.
-   * The JSON is a `ToolSpec`, `KitSpec` or `Refusal` for `target`. What `target` carries itself always wins.
+   * The JSON is a `ToolSpec`, `KitSpec` or `Refusal` for `target`. What `target` carries itself wins, unless the site
+   * narrows it. For a method taken from an object, `owner` and `method` stand in place of `target`.
    */
   site: "toolwright.site",
+  /** On `globalThis`, once a tool has been called: the checks that a function which pauses begins with. */
+  guard: "toolwright.guard",
+  /** On `globalThis`: `true` once the program has loaded a function that pauses. */
+  pauses: "toolwright.pauses",
 } as const;
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
@@ -104,6 +109,12 @@ export interface ToolSpec extends TypeSpec {
   parameters: ParameterSource[];
   /** A hash of the package and the file that declare the function. It tells equal code apart in a shared cache. */
   origin: string;
+  /** A hash of the text of that file, so that a shared cache misses once the file changes. */
+  source?: string;
+  /** What `narrowingOf` gave for the options that `schema` was narrowed by. */
+  narrowed?: string;
+  /** Set on a method that the build could put no check in. If it pauses, the runtime guards it on its object. */
+  unchecked?: true;
   /** From the doc tag, in camelCase. `name`, `description` and the options that only the build reads are left out. */
   options?: LiteralOptions;
   /** Set when the function's `ToolContext` declares `deps` that a run must supply. */
