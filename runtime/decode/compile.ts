@@ -16,7 +16,8 @@ const hasDemands = (schema: JsonSchema): boolean => !Object.keys(schema).every((
 /** Keywords beside `anyOf` or `$ref` hold as well. They judge what a text was repaired to, not the text. */
 function both(choice: Reader, beside: Reader): Reader {
   return {
-    ...choice,
+    kinds: choice.kinds,
+    expected: choice.expected,
     decode(given, walk) {
       const before = walk.misses.length;
       const value = choice.decode(given, walk);

@@ -1,6 +1,6 @@
 /** Arrays and objects. Both are always copied, so that a tool cannot alter the conversation that holds its input. */
 import { escapePointer, type JsonSchema } from "../spec/spec.ts";
-import { attempt, type Compile, count, type Decode, locate, miss, type Reader } from "./walk.ts";
+import { attempt, type Compile, count, type Decode, LIMITS, locate, miss, type Reader } from "./walk.ts";
 
 export const childPointer = (pointer: string, key: string): string => `${pointer}/properties/${escapePointer(key)}`;
 
@@ -21,7 +21,7 @@ export function arrayDecoder(schema: JsonSchema, pointer: string, compile: Compi
   };
 }
 
-interface Field extends Pick<Reader, "decode" | "expected"> {
+interface Field extends Pick<Reader, "decode" | "expected" | "takesAnyText"> {
   key: string;
   required: boolean;
 }
@@ -38,8 +38,12 @@ export function objectDecoder(schema: JsonSchema, pointer: string, compile: Comp
   const keys = [...new Set([...Object.keys(properties), ...required])];
   const fields = keys.map((key): Field => {
     const declared = Object.hasOwn(properties, key);
-    const { decode, expected } = declared ? compile(properties[key] as JsonSchema, childPointer(pointer, key)) : other;
-    return { key, decode, expected, required: required.has(key) };
+    const {
+      decode,
+      expected,
+      takesAnyText = false,
+    } = declared ? compile(properties[key] as JsonSchema, childPointer(pointer, key)) : other;
+    return { key, decode, expected, takesAnyText: takesAnyText && declared && !name, required: required.has(key) };
   });
   const byKey = new Map(fields.map((field) => [field.key, field]));
 
@@ -51,10 +55,15 @@ export function objectDecoder(schema: JsonSchema, pointer: string, compile: Comp
     for (const key in object) {
       if (!owns.call(object, key)) continue;
       const given = object[key];
-      const before = walk.misses.length;
       // Models mostly write keys in the schema's order, which saves the look-up.
       let field = fields[position++];
       if (field === undefined || field.key !== key) field = byKey.get(key);
+      if (field?.takesAnyText && typeof given === "string" && given.length <= LIMITS.characters) {
+        if (field.required) missing--;
+        count(walk, 1);
+        continue;
+      }
+      const before = walk.misses.length;
       count(walk, 1);
       if (given === undefined) {
         delete object[key];

@@ -22,7 +22,7 @@ export function createDecoder(shape: Shape, repair: Repair): Decoder {
       return walk.misses.length === 0 ? { ok: true, value } : report(walk.misses);
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
-      return report([{ path: "", expected: `a smaller input (${error.message})`, value: input }]);
+      return report([{ keys: [], expected: `a smaller input (${error.message})`, value: input }]);
     }
   };
 }

@@ -26,7 +26,7 @@ export const classOf = (value: unknown): string => Object.prototype.toString.cal
 
 export function kindOf(value: unknown): number {
   if (typeof value === "string") return STRING;
-  if (typeof value === "number") return Number.isFinite(value) ? NUMBER : OTHER;
+  if (typeof value === "number") return Number.isNaN(value) ? OTHER : NUMBER;
   if (typeof value === "boolean") return BOOLEAN;
   if (typeof value !== "object") return OTHER;
   if (value === null) return NULL;

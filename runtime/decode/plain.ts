@@ -1,7 +1,8 @@
 /** A schema without its `anyOf` and `$ref`: one value's type, members and constraints. */
 import type { Json, JsonSchema } from "../spec/spec.ts";
 import { arrayDecoder, objectDecoder } from "./containers.ts";
-import { ANY, ARRAY, fingerprint, kindOf, OBJECT, STRING, TYPES } from "./kinds.ts";
+import { ANY, ARRAY, fingerprint, kindOf, NUMBER, OBJECT, STRING, TYPES } from "./kinds.ts";
+import { EXACT_NUMBER, mayBeRounded } from "./numbers.ts";
 import { repairer } from "./repair.ts";
 import { literalsOf, type Rule, rulesOf } from "./rules.ts";
 import { type Compile, type Decode, LIMITS, miss, type Reader, refuse } from "./walk.ts";
@@ -29,6 +30,7 @@ export function plainReader(schema: JsonSchema, pointer: string, compile: Compil
   const expected = describe(schema, nouns, rules, literals);
   const allowed = literals && new Set<unknown>(literals);
   const compound = literals && kinds & (ARRAY | OBJECT) ? new Set(literals.map(fingerprint)) : undefined;
+  const isInteger = [schema.type].flat().includes("integer");
   // Members are compiled when a value first has them, which ends the recursion of `{}` and of `$ref`.
   let array: Decode | undefined;
   let object: Decode | undefined;
@@ -38,7 +40,6 @@ export function plainReader(schema: JsonSchema, pointer: string, compile: Compil
     if ((kind & kinds) === 0) return repair(given, walk);
     let value = given;
     let sound = true;
-    if (kind === STRING && (given as string).length > LIMITS.characters) refuse("characters", "characters in a string");
     if (kind & (ARRAY | OBJECT)) {
       const before = walk.misses.length;
       if (kind === ARRAY) array ??= arrayDecoder(schema, pointer, compile);
@@ -46,16 +47,21 @@ export function plainReader(schema: JsonSchema, pointer: string, compile: Compil
       value = ((kind === ARRAY ? array : object) as Decode)(given, walk);
       sound = walk.misses.length === before;
       if (sound && compound?.has(fingerprint(value)) === false) return miss(walk, expected, given);
-    } else if (allowed?.has(given) === false) return repair(given, walk);
+    } else if (kind === STRING && (given as string).length > LIMITS.characters) {
+      refuse("characters", "characters in a string");
+    } else if (allowed) {
+      if (!allowed.has(given)) return repair(given, walk);
+    } else if (kind === NUMBER && mayBeRounded(given as number, isInteger)) {
+      return miss(walk, EXACT_NUMBER, given);
+    }
     for (let index = 0; index < rules.length; index++) {
       const rule = rules[index] as Rule;
-      // A list with faulty items can still be judged by its length.
-      if (rule.kind === kind && !rule.accepts((sound ? value : [...(value as []).keys()]) as never)) {
-        return miss(walk, expected, given);
-      }
+      // A list with faulty items can still be judged by its length, and an object by its keys.
+      const judged = sound ? value : kind === ARRAY ? [...(value as []).keys()] : given;
+      if (rule.kind === kind && !rule.accepts(judged as never)) return miss(walk, expected, given);
     }
     return value;
   };
   const repair = repairer(decode, expected, literals ?? [], false);
-  return { decode, kinds, expected };
+  return { decode, kinds, expected, takesAnyText: (kinds & STRING) !== 0 && !literals && rules.length === 0 };
 }

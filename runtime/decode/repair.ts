@@ -1,19 +1,17 @@
 /** The repairs of a string that a schema does not accept as it is. */
 import type { Json } from "../spec/spec.ts";
+import { alteredNumberIn, EXACT_NUMBER } from "./numbers.ts";
 import { type Decode, miss, type Walk } from "./walk.ts";
 
 /** Each level of JSON text inside JSON text is parsed again by every branch of a union above it. */
 const DEEPEST_TEXT = 3;
 
-/** Parsing would round an integer past 2^53, and so change an id or an amount. */
-function exact(_key: string, value: unknown): unknown {
-  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) throw new RangeError();
-  return value;
-}
-
 function parse(text: string): unknown {
+  // Most are a number in its shortest form, which needs no parser.
+  const number = Number(text);
+  if (Number.isFinite(number) && String(number) === text) return number;
   try {
-    return JSON.parse(text, /\d{16}/.test(text) ? exact : undefined);
+    return JSON.parse(text);
   } catch {
     return text;
   }
@@ -26,13 +24,15 @@ function parse(text: string): unknown {
 export function repairer(decode: Decode, expected: string, literals: readonly Json[], takesText: boolean): Decode {
   return (value: unknown, walk: Walk): unknown => {
     if (typeof value !== "string" || takesText || walk.repair === "none") return miss(walk, expected, value);
-    const folded = value.toLowerCase();
-    const [match, rival] = new Set(literals.filter((it) => typeof it === "string" && it.toLowerCase() === folded));
-    if (match !== undefined) {
-      return rival === undefined && match !== value ? decode(match, walk) : miss(walk, expected, value);
+    if (literals.length > 0) {
+      const folded = value.toLowerCase();
+      const [match, rival] = new Set(literals.filter((it) => typeof it === "string" && it.toLowerCase() === folded));
+      if (rival !== undefined || match === value) return miss(walk, expected, value);
+      if (match !== undefined) return decode(match, walk);
     }
     const parsed = walk.repair === "all" && walk.texts < DEEPEST_TEXT ? parse(value) : value;
     if (typeof parsed === "string") return miss(walk, expected, value);
+    if (alteredNumberIn(value)) return miss(walk, EXACT_NUMBER, value);
     walk.texts++;
     const decoded = decode(parsed, walk);
     walk.texts--;

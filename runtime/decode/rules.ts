@@ -1,7 +1,7 @@
 /** The keywords that judge a value as a whole, each with the words that tell it to the model. */
 import { FORMATS } from "../spec/formats.ts";
 import type { Json, JsonSchema } from "../spec/spec.ts";
-import { ARRAY, fingerprint, NUMBER, STRING } from "./kinds.ts";
+import { ARRAY, fingerprint, NUMBER, OBJECT, STRING } from "./kinds.ts";
 
 export interface Rule {
   /** The kind of value that it applies to. */
@@ -55,6 +55,8 @@ export function rulesOf(schema: JsonSchema): Rule[] {
   );
   bound<unknown[]>(schema.minItems, ARRAY, "length at least #", (list, limit) => list.length >= limit);
   bound<unknown[]>(schema.maxItems, ARRAY, "length at most #", (list, limit) => list.length <= limit);
+  bound<object>(schema.minProperties, OBJECT, "at least # keys", (value, limit) => Object.keys(value).length >= limit);
+  bound<object>(schema.maxProperties, OBJECT, "at most # keys", (value, limit) => Object.keys(value).length <= limit);
   if (schema.uniqueItems) {
     add(ARRAY, "no item twice", (list: unknown[]) => new Set(list.map(fingerprint)).size === list.length);
   }

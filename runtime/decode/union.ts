@@ -55,7 +55,7 @@ function compete(rivals: Branch[], value: unknown, walk: Walk, expected: string)
   const closest = trials.reduce((best, trial) => (trial.misses.length < best.misses.length ? trial : best));
   const differs = (it: Trial): boolean =>
     it !== closest && it.misses.length === 0 && fingerprint(it.value) !== fingerprint(closest.value);
-  return trials.some(differs) ? { value, misses: [{ path: "", expected: `exactly ${expected}`, value }] } : closest;
+  return trials.some(differs) ? { value, misses: [{ keys: [], expected: `exactly ${expected}`, value }] } : closest;
 }
 
 export function unionReader(branches: Branch[], compile: Compile): Reader {

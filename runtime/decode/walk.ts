@@ -8,8 +8,8 @@ export const LIMITS = { depth: 128, values: 1_000_000, characters: 20_000_000, f
 
 /** A fault before it is put into words, as most of those that a union's branches find are never shown. */
 export interface Miss {
-  /** From the value being decoded, such as `.to.zip`. Containers put their step in front on the way out. */
-  path: string;
+  /** From the value being decoded. Containers put their key in front on the way out. */
+  keys: (string | number)[];
   expected: string;
   value: unknown;
   /** Only for a key that does not belong: that key, and those that do. */
@@ -41,6 +41,8 @@ export interface Reader {
   /** The kinds of value that it can accept without a repair. */
   kinds: number;
   expected: string;
+  /** Set where any string will do. Most values are such, and their holders take them without a call. */
+  takesAnyText?: boolean;
 }
 
 /** A schema, and the JSON Pointer to it. */
@@ -49,7 +51,7 @@ export type Place = readonly [schema: JsonSchema, pointer: string];
 export type Compile = (...place: Place) => Reader;
 
 export function miss(walk: Walk, expected: string, value: unknown, unknownKey?: Miss["unknownKey"]): void {
-  walk.misses.push({ path: "", expected, value, unknownKey });
+  walk.misses.push({ keys: [], expected, value, unknownKey });
 }
 
 /** Decodes on the side, leaving `walk` as it was. */
@@ -67,16 +69,11 @@ export function attempt(decode: Decode, value: unknown, walk: Walk, repair: Repa
 
 /** Places the misses from index `from` on under `key`. Returns whether there are too many to go on. */
 export function locate(walk: Walk, from: number, key: string | number): boolean {
-  const plain = typeof key === "string" && /^[\p{L}_$][\p{L}\d_$-]{0,79}$/u.test(key);
-  const step = plain ? `.${key}` : `[${typeof key === "string" ? quote(key) : key}]`;
   for (const found of walk.misses.splice(from)) {
-    walk.misses.push({ ...found, path: step + found.path });
+    walk.misses.push({ ...found, keys: [key, ...found.keys] });
   }
   return walk.misses.length > LIMITS.faults;
 }
-
-/** `text` as a JSON string, cut if it is long. */
-export const quote = (text: string): string => JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
 
 /** Ends the whole pass: no other branch of a union may try an input that is past a limit. */
 export function refuse(limit: keyof typeof LIMITS, unit: string): never {

@@ -38,13 +38,15 @@ export interface JsonSchema {
   const?: Json;
   enum?: Json[];
   anyOf?: JsonSchema[];
-  /** Always `#/$defs/Name`, with the definitions at the root. Only recursive types use it. */
+  /** Always `#/$defs/Name`, with the definitions at the root. For types that recur or repeat. */
   $ref?: string;
   $defs?: Record<string, JsonSchema>;
   properties?: Record<string, JsonSchema>;
   required?: string[];
   additionalProperties?: false | JsonSchema;
   propertyNames?: JsonSchema;
+  minProperties?: number;
+  maxProperties?: number;
   prefixItems?: JsonSchema[];
   items?: JsonSchema;
   minItems?: number;

@@ -6,7 +6,7 @@ const STRICT_FORMAT = /^(date-time|time|date|duration|email|hostname|uri|ipv4|ip
 /** Look-around, back-references, word boundaries and Unicode properties. */
 const COMPLEX_PATTERN = /\(\?<?[=!]|\\[1-9bBkpP]/;
 
-const STRUCTURE = /^(type|description|const|enum|anyOf|properties|required|additionalProperties|items|default)$/;
+const STRUCTURE = /^(type|\$ref|description|const|enum|anyOf|properties|required|additionalProperties|items|default)$/;
 
 function isAccepted(keyword: string, value: unknown): boolean {
   if (keyword === "format") return STRICT_FORMAT.test(value as string);
@@ -16,7 +16,7 @@ function isAccepted(keyword: string, value: unknown): boolean {
 }
 
 function obstacleIn(schema: JsonSchema): string | undefined {
-  if (schema.$ref) return "a recursive type";
+  if (schema.$ref) return undefined;
   if (schema.prefixItems) return "a tuple";
   if ([schema.type].flat().includes("object") && schema.additionalProperties !== false) return "a Record or a Map";
   if (!schema.type && !schema.anyOf && !schema.enum && schema.const === undefined) return "an unknown or any value";
@@ -35,31 +35,56 @@ export interface StrictFit {
 }
 
 export function fitStrict(root: JsonSchema): StrictFit {
-  const fit: StrictFit = { schema: root, obstacles: [], optionals: 0, unions: 0 };
+  const obstacles: StrictFit["obstacles"] = [];
+  const counts = { optionals: 0, unions: 0 };
+  /** By name, with what each use adds to the counts. `undefined` while it is being fitted. */
+  const definitions = new Map<string, ({ schema: JsonSchema } & typeof counts) | undefined>();
+
+  const follow = (reference: string, path: string): void => {
+    const name = reference.replace("#/$defs/", "");
+    const known = definitions.get(name);
+    if (known) {
+      counts.optionals += known.optionals;
+      counts.unions += known.unions;
+    } else if (definitions.has(name) || !Object.hasOwn(root.$defs ?? {}, name)) {
+      obstacles.push({ path, what: "a recursive type" });
+    } else {
+      const { optionals, unions } = counts;
+      definitions.set(name, undefined);
+      const schema = visit(root.$defs?.[name] as JsonSchema, path);
+      definitions.set(name, { schema, optionals: counts.optionals - optionals, unions: counts.unions - unions });
+    }
+  };
+
   const visit = (schema: JsonSchema, path: string): JsonSchema => {
     const what = obstacleIn(schema);
     if (what) {
-      fit.obstacles.push({ path, what });
+      obstacles.push({ path, what });
       return schema;
     }
     const entries = Object.entries(schema).filter(([keyword]) => keyword !== "$defs");
     const kept: JsonSchema = Object.fromEntries(entries.filter((entry) => isAccepted(...entry)));
     const told = entries.filter((entry) => !isAccepted(...entry)).map(([key, it]) => `${key}: ${JSON.stringify(it)}`);
     if (told.length > 0) kept.description = `${schema.description ?? ""} (${told.join(", ")})`.trim();
-    if (schema.anyOf || Array.isArray(schema.type)) fit.unions++;
+    if (schema.$ref) follow(schema.$ref, path);
+    if (schema.anyOf || Array.isArray(schema.type)) counts.unions++;
     if (schema.anyOf) kept.anyOf = schema.anyOf.map((branch) => visit(branch, path));
     if (schema.items) kept.items = visit(schema.items, `${path}[]`);
     if (schema.properties) {
       const properties = Object.entries(schema.properties);
-      fit.optionals += properties.length - (schema.required?.length ?? 0);
+      counts.optionals += properties.length - (schema.required?.length ?? 0);
       kept.properties = Object.fromEntries(
         properties.map(([key, it]) => [key, visit(it, path ? `${path}.${key}` : key)]),
       );
     }
     return kept;
   };
-  fit.schema = visit(root, "");
-  return fit;
+
+  const schema = visit(root, "");
+  if (definitions.size > 0) {
+    schema.$defs = Object.fromEntries([...definitions].map(([name, each]) => [name, each?.schema ?? {}]));
+  }
+  return { schema, obstacles, ...counts };
 }
 
 /** The provider's limits for all the strict schemas of one request. */

@@ -53,7 +53,41 @@ describe("repairs", () => {
   });
 });
 
+describe("numbers that parsing alters", () => {
+  const sent = (json) => decode("label", JSON.parse(`{ "ids": [], "note": "", ${json} }`));
+
+  test.each([
+    '"count": 1234567890123456789',
+    '"count": 1000000000000000001',
+    '"count": "1234567890123456789"',
+    '"count": 1e999',
+    '"count": "1e999"',
+    '"either": -1e999',
+    '"either": 1234567890123456789',
+    '"ids": ["1e-999"]',
+    '"ids": "[1, 0.12345678901234567890123]"',
+  ])("%s is refused", (json) => expect(sent(json).message).toContain("without rounding"));
+
+  test("the message does not offer the rounded number", () => {
+    expect(sent('"count": 1234567890123456789').message).not.toMatch(/\d{17}/);
+  });
+
+  test("they are refused where any value is allowed", () => {
+    expect(messageOf("keep", JSON.parse('{ "open": { "a": [1e999] } }'))).toContain("open.a[0]");
+  });
+
+  test("numbers that come through whole are accepted", () => {
+    const ids = '[9007199254740991, 6.02214076e23, 0.30000000000000004, 1.50, 1E2, "2.000000000000000000"]';
+    expect(decode("label", { ids, note: "" }).value.ids).toEqual([2 ** 53 - 1, 6.02214076e23, 0.1 + 0.2, 1.5, 100, 2]);
+  });
+});
+
 describe("messages", () => {
+  test("a fault has its path as keys too", () => {
+    const { faults } = decode("list", { folder: { children: [{ children: [], "a.b": 1 }] } });
+    expect(faults).toMatchObject([{ path: 'folder.children[0]["a.b"]', keys: ["folder", "children", 0, "a.b"] }]);
+  });
+
   test("one message has each path, what was expected and what came", () => {
     expect(messageOf("ship", { to: {}, speed: "warp", ntoe: "x" }).split("\n")).toEqual([
       "- to.zip: expected a string, got nothing.",

@@ -19,9 +19,12 @@ enum Wing { North = "north", South = "south" }
 
 const oneOf = (text: string, ...values: unknown[]): Sample => ({ text, values: fc.constantFrom(...values) });
 
+/** A key that could pollute, and numbers that may have been rounded. */
+const ALWAYS_REFUSED = /__proto__|\de\+|(?<![.\d])\d{16}/;
+
 const LEAVES = [
   { text: "string", values: fc.string({ maxLength: 4 }) },
-  { text: "unknown", values: fc.jsonValue({ maxDepth: 1 }).filter((it) => !JSON.stringify(it).includes("__proto__")) },
+  { text: "unknown", values: fc.jsonValue({ maxDepth: 1 }).filter((it) => !ALWAYS_REFUSED.test(JSON.stringify(it))) },
   oneOf("number", 0, -1.5, 1e21),
   oneOf("Int", 0, 7, -3),
   oneOf("boolean", true, false),

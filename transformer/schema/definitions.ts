@@ -37,16 +37,14 @@ function collect(root: Draft, recursive: ReadonlyMap<string, Draft>): { all: Dis
     return distinct;
   };
   const use = (draft: Draft, key: string, mayMoveText: boolean): Distinct => {
-    // A parameter's own description stays where every host looks for it.
-    const content = fingerprint(draft) + (draft.description && !mayMoveText ? key : "");
+    const { description, default: value, examples, ...bare } = draft;
+    const isAnnotated = [description, value, examples].some((each) => each !== undefined);
+    // A parameter's own description and default stay where hosts and the runtime look for them.
+    const content = fingerprint(draft) + (isAnnotated && !mayMoveText ? key : "");
     let distinct = byContent.get(content);
     if (!distinct) {
-      const { description, default: _default, examples, ...bare } = draft;
-      if (description === undefined && _default === undefined && examples === undefined) distinct = create(draft, key);
-      else {
-        distinct = create({ description, default: _default, examples }, key);
-        distinct.bare = use(bare, key, true);
-      }
+      distinct = create(isAnnotated ? { description, default: value, examples } : draft, key);
+      if (isAnnotated) distinct.bare = use(bare, key, true);
       byContent.set(content, distinct);
     }
     distinct.uses++;
