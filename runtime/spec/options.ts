@@ -30,6 +30,8 @@ type Kind = readonly [expected: string, accepts: (value: unknown) => boolean];
 const flag: Kind = ["true or false", isFlag];
 const text: Kind = ["text that is not empty", (value) => isText(value) && value.trim() !== ""];
 const names: Kind = ["a list of names", (value) => Array.isArray(value) && value.every(isText)];
+const isRecord = (value: unknown, accepts: (entry: unknown) => boolean): boolean =>
+  isObject(value) && !Array.isArray(value) && Object.values(value).every(accepts);
 const callback: Kind = ["a function", isFunction];
 const duration: Kind = ['seconds above 0, or text such as "500ms" or "2h"', (value) => toSeconds(value) > 0];
 const toolName: Kind = ["1 to 64 ASCII letters, digits, _ or -", (value) => isText(value) && TOOL_NAME.test(value)];
@@ -89,6 +91,11 @@ export const OPTIONS = {
   title: [text, TOOL],
   readOnly: [flag, BOTH],
   destructive: [flag, BOTH],
+  pick: [names, TOOL],
+  omit: [names, TOOL],
+  fixed: [["{ path: value }", (value) => isRecord(value, () => true)], TOOL],
+  describe: [["{ path: text }", (value) => isRecord(value, isText)], TOOL],
+  methods: [["{ method: options }", (value) => isRecord(value, isObject)], KIT],
   include: [names, KIT],
   exclude: [names, KIT],
   prefix: [toolName, KIT],
@@ -124,6 +131,9 @@ export function pausesOf(options: AnyOptions): PauseKind[] {
   if (options.externalExecution) kinds.push("external");
   return kinds;
 }
+
+/** Whether the author has thought of pausing, if only to switch it off. */
+export const statesPause = (options: AnyOptions): boolean => PAUSE_OPTIONS.some((name) => options[name] !== undefined);
 
 export interface OptionFault {
   option: string;

@@ -1,7 +1,10 @@
 /** Turns whatever stands in a tool list into tools. */
+
+import { notATool } from "../errors/tools.ts";
 import type { KitSpec, ToolSpec } from "../spec/spec.ts";
-import { accepted, notATool, parseSpec, unwrap } from "../tools/compiled.ts";
-import { type AnyFunction, definitionFromSpec, type ToolDefinition } from "../tools/definition.ts";
+import { accepted, parseSpec, unwrap } from "../tools/compiled.ts";
+import { type AnyFunction, definitionFromSpec, narrowedAt, type ToolDefinition } from "../tools/definition.ts";
+import { guardMethod } from "../tools/guard.ts";
 import { kitDefinitions, ownDefinition } from "../tools/kit.ts";
 import type { KitOptions } from "../tools/tool-options.ts";
 import type { ToolSource } from "../tools/types.ts";
@@ -16,15 +19,23 @@ export const membersOf = (source: unknown): readonly ToolSource[] | undefined =>
 
 /** The definition of a function or a `Tool`, or the definitions of a kit, to which `kitOptions` then apply. */
 export function definitionsOf(source: unknown, kitOptions?: KitOptions): ToolDefinition | ToolDefinition[] {
-  const [target, siteJson] = unwrap(source) as [object, string?];
+  const [target, siteJson, binding] = unwrap(source);
   if (Object(target) !== target || target instanceof Promise) throw notATool(target);
-  const own = ownDefinition(target);
-  if (own) return own;
   const site = siteJson ? parseSpec<ToolSpec | KitSpec>(siteJson) : undefined;
-  if (typeof target === "function" && site && !("methods" in site)) {
-    return definitionFromSpec(accepted(site), target as AnyFunction);
+  const toolSite = site && "methods" in site ? undefined : site;
+  const own = ownDefinition(target as object);
+  if (own) return narrowedAt(own, toolSite);
+  if (typeof target === "function" && toolSite) {
+    return { ...definitionFromSpec(accepted(toolSite), target as AnyFunction), ...binding };
   }
-  return kitDefinitions(target, site && "parameters" in site ? undefined : site, kitOptions);
+  return kitDefinitions(target as object, site && "parameters" in site ? undefined : site, kitOptions);
+}
+
+/** Checks a definition, and has its method guard itself if it pauses. */
+export function toolFrom(definition: ToolDefinition): BoundTool {
+  const tool = new BoundTool(definition);
+  guardMethod(definition);
+  return tool;
 }
 
 /** Every tool of `source`, in order, repeats included. Throws on anything that is not a compiled, valid tool. */
@@ -33,10 +44,6 @@ export function resolveTools(source: ToolSource, tools: BoundTool[] = []): Bound
   const members = membersOf(target);
   if (members) for (const member of members) resolveTools(member, tools);
   else if (target instanceof BoundTool) tools.push(target);
-  else {
-    const found = definitionsOf(source);
-    if (Array.isArray(found)) for (const definition of found) tools.push(new BoundTool(definition));
-    else tools.push(new BoundTool(found));
-  }
+  else for (const definition of [definitionsOf(source)].flat()) tools.push(toolFrom(definition));
   return tools;
 }

@@ -1,3 +1,5 @@
+import { pausesOf } from "../spec/options.ts";
+import { expectPauses } from "../tools/guard.ts";
 import { KIT_OPTIONS } from "../tools/kit.ts";
 import type { KitOptions, MethodName } from "../tools/tool-options.ts";
 import type { Tool } from "../tools/types.ts";
@@ -10,6 +12,8 @@ import { toolsOf } from "./tool-set.ts";
 export class ToolKit<Self = Record<string, () => unknown>> {
   constructor(options: KitOptions<MethodName<Self>> = {}) {
     Object.defineProperty(this, KIT_OPTIONS, { value: options });
+    const layers = [options, ...Object.values(options.methods ?? {})];
+    if (layers.some((layer) => pausesOf(Object(layer)).length > 0)) expectPauses();
   }
 
   /** The kit's tools, bound to this instance. */

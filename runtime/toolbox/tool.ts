@@ -1,13 +1,15 @@
 /** `tool(...)`, in all its forms. */
 
-import { notCompiled, unwrap } from "../tools/compiled.ts";
-import { type AnyFunction, DEFINITION, type ToolDefinition, withOptions } from "../tools/definition.ts";
+import { notCompiled } from "../errors/tools.ts";
+import { pausesOf } from "../spec/options.ts";
+import { unwrap } from "../tools/compiled.ts";
+import { type AnyFunction, DEFINITION, type ToolDefinition, validOptions, withOptions } from "../tools/definition.ts";
+import { refuseDuringCall } from "../tools/guard.ts";
 import { applyKitOptions } from "../tools/kit-options.ts";
 import type { KitOptions, MethodName, ToolOptions } from "../tools/tool-options.ts";
 import type { Tool } from "../tools/types.ts";
-import { BoundTool } from "./bound-tool.ts";
 import { ToolGroup } from "./group.ts";
-import { definitionsOf, membersOf } from "./resolve.ts";
+import { definitionsOf, membersOf, toolFrom } from "./resolve.ts";
 import { ToolSet } from "./tool-set.ts";
 
 /** Tells the build that a function is already a tool. */
@@ -31,6 +33,7 @@ function isDecoratorCall(args: unknown[]): boolean {
 
 /** The tools of a list or a group, chosen by the names that they have now. */
 function regroup(source: object, options: KitOptions): ToolDefinition[] {
+  validOptions(options, "kit", "the group");
   const byName = new Map(new ToolSet(source).tools.map((each) => [each.name, each[DEFINITION]]));
   const define = (name: string): ToolDefinition => byName.get(name) as ToolDefinition;
   return applyKitOptions([options], { name: "the group", keys: [...byName.keys()], define });
@@ -58,16 +61,19 @@ export function tool<Instance extends object>(
 export function tool(...args: unknown[]): unknown {
   const [source, options] = args as [object, ToolOptions | undefined];
   if (isDecoratorCall(args)) {
-    throw notCompiled(`The @tool decorator on "${options?.name ?? options ?? "a method"}"`, "");
+    throw notCompiled(`The @tool decorator on "${options?.name ?? options ?? "a method"}"`);
   }
   const [target] = unwrap(source);
   const found = membersOf(target) ? regroup(source, options ?? {}) : definitionsOf(source, options);
-  if (Array.isArray(found)) return new ToolGroup(found.map((each) => new BoundTool({ ...each, wrapped: true })));
+  if (Array.isArray(found)) return new ToolGroup(found.map((each) => toolFrom({ ...each, wrapped: true })));
 
-  const made = new BoundTool({ ...withOptions(found, options), wrapped: true });
+  const made = toolFrom({ ...withOptions(found, options), wrapped: true });
   if (typeof target !== "function") return made;
+  const { name, owner, options: applied } = made[DEFINITION];
+  const pauses = pausesOf(applied).length > 0;
   function callable(this: unknown, ...values: unknown[]): unknown {
-    return Reflect.apply(target as AnyFunction, this, values);
+    if (pauses) refuseDuringCall(name);
+    return Reflect.apply(target as AnyFunction, owner ?? this, values);
   }
   return Object.defineProperties(callable, {
     name: { value: target.name },

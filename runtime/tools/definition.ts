@@ -1,15 +1,21 @@
 /** A tool as plain data. It is all that passes between two copies of toolwright, so fields may only be added. */
-import { ToolwrightError } from "../errors/classes.ts";
+import { optionError } from "../errors/tools.ts";
+import { withOwnOptions } from "../spec/merge.ts";
 import { checkOptions, type OptionPlace } from "../spec/options.ts";
-import type { JsonSchema, Shape, ToolSpec } from "../spec/spec.ts";
+import type { JsonSchema, Refusal, Shape, ToolSpec } from "../spec/spec.ts";
 import type { StandardSchema } from "./standard-schema.ts";
 import type { ToolOptions } from "./tool-options.ts";
 import type { HookOptions, ToolArguments, ToolContext } from "./types.ts";
+
+export { optionError };
 
 /** On a `Tool` and on what `tool(fn)` returns: its definition. */
 export const DEFINITION = Symbol.for("toolwright.definition");
 
 export type AnyFunction = (...args: never[]) => unknown;
+
+/** One layer's hooks. Those of a kit or a group are `shared`: they serve many tools, and may read any argument. */
+export type HookLayer = HookOptions & { shared?: true };
 
 export interface ToolDefinition {
   name: string;
@@ -21,8 +27,10 @@ export interface ToolDefinition {
   /** A library's schema, which has the last word on arguments that the decoder has passed. */
   validator?: StandardSchema | undefined;
   options: ToolOptions;
+  /** Set when `options.requiresConfirmation` is a default of a kit or a group, and so may read any argument. */
+  sharedConfirmation?: true;
   /** Hooks add up where other options replace each other. The outermost come first. */
-  hooks: readonly HookOptions[];
+  hooks: readonly HookLayer[];
   /** The user's function and its `this`, which together identify the tool. */
   target: AnyFunction;
   owner?: object | undefined;
@@ -37,8 +45,18 @@ export interface ToolDefinition {
   wrapped?: boolean | undefined;
 }
 
-/** Calls the user's function with `args` laid out as its parameters. */
+/** Calls the user's function with `args` and its `fixed` values. With `fixed`, the result is a promise. */
 export function invoke(definition: ToolDefinition, args: ToolArguments, makeContext: () => ToolContext): unknown {
+  const { name, options } = definition;
+  const { fixed } = options;
+  if (!fixed) return apply(definition, args, makeContext);
+  return import("./fixed.ts")
+    .then(({ withFixed }) => withFixed(name, fixed, args, makeContext()))
+    .then((complete) => apply(definition, complete.args, makeContext));
+}
+
+/** Lays `args` out as the function's parameters. */
+function apply(definition: ToolDefinition, args: ToolArguments, makeContext: () => ToolContext): unknown {
   const { target, owner, spec } = definition;
   if (!spec) return Reflect.apply(target, owner, [args, makeContext()]);
   const has = (key: string): boolean => Object.hasOwn(args, key);
@@ -57,37 +75,32 @@ export function definitionFromSpec(spec: ToolSpec, target: AnyFunction): ToolDef
   return { name, description, schema, shape: spec, options: options as ToolOptions, hooks: [], target, spec };
 }
 
-/** Throws unless `options` are valid. Returns them without those set to `undefined`, which must not replace others. */
+/** Throws unless `options` are valid. Returns them without those set to `undefined`. */
 export function validOptions<Options extends object>(options: Options, place: OptionPlace, owner: string): Options {
   const faults = checkOptions(options, place);
   if (faults.length > 0) throw optionError(owner, faults.map((fault) => fault.message).join(" "));
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as Options;
 }
 
-export const optionError = (owner: string, message: string): ToolwrightError =>
-  new ToolwrightError("invalid-option", `Invalid options for "${owner}": ${message}`);
-
 /** The hook options among `options`, as a list of none or one. */
 export function hooksIn({ toolHooks, preHook, postHook }: HookOptions): HookOptions[] {
   return toolHooks || preHook || postHook ? [{ toolHooks, preHook, postHook }] : [];
 }
 
-/** `over` laid on `under`. A cache location replaces the other kind, and "no input" drops the fields for it. */
-export function mergeOptions(under: ToolOptions, over: ToolOptions): ToolOptions {
-  const { cacheDir, cacheStore, ...elsewhere } = under;
-  const merged: ToolOptions = { ...(over.cacheDir || over.cacheStore ? elsewhere : under), ...over };
-  if (over.requiresUserInput === false) delete merged.userInputFields;
-  return merged;
+/** `base` with options that are written for it alone. */
+export function withOptions(base: ToolDefinition, options: ToolOptions = {}): ToolDefinition {
+  validOptions(options, "tool", options.name ?? base.name);
+  const definition = withOwnOptions(base, options);
+  definition.hooks = [...hooksIn(options), ...base.hooks];
+  if (options.requiresConfirmation !== undefined) delete definition.sharedConfirmation;
+  return definition;
 }
 
-/** `base` with `overrides` laid over its options. */
-export function withOptions(base: ToolDefinition, overrides: ToolOptions = {}): ToolDefinition {
-  const options = validOptions(overrides, "tool", overrides.name ?? base.name);
-  return {
-    ...base,
-    name: options.name ?? base.name,
-    description: options.description ?? base.description,
-    options: mergeOptions(base.options, options),
-    hooks: [...hooksIn(options), ...base.hooks],
-  };
+/**
+ * `own` with the schema that the build made where `pick`, `omit`, `fixed` or `describe` were given. That schema serves
+ * only if it was read from the same source: a declaration file may have lost the bounds and the defaults.
+ */
+export function narrowedAt(own: ToolDefinition, site: ToolSpec | Refusal | undefined): ToolDefinition {
+  if (!site || "error" in site || !site.narrowed || site.origin !== own.spec?.origin) return own;
+  return { ...own, schema: site.schema, shape: site, spec: site };
 }

@@ -1,7 +1,7 @@
-/** `include`, `exclude`, `prefix` and a kit's defaults. */
-import { didYouMean } from "../spec/nearest.ts";
-import { PAUSE_OPTIONS, pausesOf } from "../spec/options.ts";
-import { hooksIn, mergeOptions, optionError, type ToolDefinition, validOptions } from "./definition.ts";
+/** `include`, `exclude`, `methods`, `prefix` and a kit's defaults. */
+import { noSuchTool } from "../errors/tools.ts";
+import { isChosen, kitOptionsOf, methodOptionsIn, namedKeys, withKitOptions } from "../spec/merge.ts";
+import { type HookLayer, hooksIn, type ToolDefinition, withOptions } from "./definition.ts";
 import type { KitOptions, ToolOptions } from "./tool-options.ts";
 
 export interface KitMembers {
@@ -15,48 +15,34 @@ export interface KitMembers {
   define(key: string): ToolDefinition;
 }
 
-/** `over` laid on `under`, but `pausing`'s pause stands if it has one. */
-function overlay(under: ToolOptions, over: ToolOptions, pausing: ToolOptions): ToolOptions {
-  const merged = mergeOptions(under, over);
-  if (pausesOf(pausing).length === 0) return merged;
-  for (const option of PAUSE_OPTIONS) {
-    if (option in pausing) Object.assign(merged, { [option]: pausing[option] });
-    else delete merged[option];
+/** Each layer can only narrow. A name that it gets wrong is an error, as that would expose or hide a tool. */
+function chosenKeys(layers: readonly KitOptions[], kit: KitMembers): string[] {
+  let { keys } = kit;
+  for (const layer of layers) {
+    const unknown =
+      namedKeys(layer)?.find((key) => !keys.includes(key)) ??
+      layer.exclude?.find((key) => !kit.keys.includes(key) && !kit.isMember?.(key));
+    if (unknown !== undefined) throw noSuchTool(kit.name, unknown, keys);
+    keys = keys.filter((key) => isChosen(layer, key));
   }
-  return merged;
+  return keys;
 }
 
-/** A later layer replaces an earlier one's defaults. Of a pause, it can only turn "sometimes confirm" into "always". */
-const mergeLayers = (earlier: KitOptions, later: KitOptions): KitOptions =>
-  overlay(earlier, later, earlier.requiresConfirmation && later.requiresConfirmation === true ? later : earlier);
-
-/** The chosen tools of a kit under each layer of options, the innermost layer first. Each layer can only narrow. */
-export function applyKitOptions(written: KitOptions[], kit: KitMembers): ToolDefinition[] {
-  const layers = written.map((layer) => validOptions(layer, "kit", kit.name));
-  let { keys } = kit;
-  for (const { include, exclude } of layers) {
-    const unknown =
-      include?.find((key) => !keys.includes(key)) ??
-      exclude?.find((key) => !kit.keys.includes(key) && !kit.isMember?.(key));
-    if (unknown !== undefined) {
-      throw optionError(
-        kit.name,
-        `It has no tool "${unknown}".${didYouMean(unknown, keys)} It has: ${keys.join(", ")}.`,
-      );
+/** The chosen tools of a kit under its layers of valid options, the innermost first. */
+export function applyKitOptions(layers: readonly KitOptions[], kit: KitMembers): ToolDefinition[] {
+  if (layers.length === 0) return kit.keys.map(kit.define);
+  const options = kitOptionsOf(layers);
+  const hooks = layers.flatMap(hooksIn).map((layer): HookLayer => ({ ...layer, shared: true }));
+  hooks.reverse();
+  const instructions = options.instructions && options.addInstructions !== false ? [options.instructions] : [];
+  return chosenKeys(layers, kit).map((key) => {
+    const own = (methodOptionsIn(layers, key) as ToolOptions[]).reduce(withOptions, kit.define(key));
+    const definition = withKitOptions(own, options);
+    definition.hooks = [...hooks, ...own.hooks];
+    definition.kitInstructions = [...instructions, ...(own.kitInstructions ?? [])];
+    if (definition.options.requiresConfirmation !== own.options.requiresConfirmation) {
+      definition.sharedConfirmation = true;
     }
-    keys = keys.filter((key) => (!include || include.includes(key)) && !exclude?.includes(key));
-  }
-  const definitions = keys.map(kit.define);
-  if (layers.length === 0) return definitions;
-
-  const { include, exclude, prefix = "", instructions, ...defaults } = layers.reduce(mergeLayers);
-  const hooks = layers.flatMap(hooksIn).reverse();
-  const added = instructions && defaults.addInstructions !== false ? [instructions] : [];
-  return definitions.map((definition) => ({
-    ...definition,
-    name: prefix + definition.name,
-    options: overlay(defaults, definition.options, definition.options),
-    hooks: [...hooks, ...definition.hooks],
-    kitInstructions: [...added, ...(definition.kitInstructions ?? [])],
-  }));
+    return definition;
+  });
 }

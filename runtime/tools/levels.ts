@@ -1,8 +1,8 @@
 /** What each class on an instance's prototype chain says about its tools. */
-import { ToolwrightError } from "../errors/classes.ts";
+import { overriddenPause } from "../errors/tools.ts";
 import { PAUSE_OPTIONS, pausesOf } from "../spec/options.ts";
 import { KEYS, type KitSpec, type ToolSpec } from "../spec/spec.ts";
-import { accepted, KIT_SPEC, nameOf, ownValue, parseSpec } from "./compiled.ts";
+import { accepted, KIT_SPEC, ownValue, parseSpec } from "./compiled.ts";
 import type { ToolDefinition } from "./definition.ts";
 import type { ToolOptions } from "./tool-options.ts";
 
@@ -35,9 +35,5 @@ export function requireRestatedPause({ owner, method = "", options }: ToolDefini
     const stated = { ...level.spec.options, ...tagged, ...decoratorOptions(level, method) };
     if (PAUSE_OPTIONS.some((key) => stated[key] !== undefined)) lost = PAUSE_OPTIONS.find((key) => stated[key]);
   }
-  if (!lost) return;
-  throw new ToolwrightError(
-    "lost-pause",
-    `${nameOf(owner)} overrides "${method}", which pauses, and would run without that pause. Restate "${lost === "userInputFields" ? "requiresUserInput" : lost}" in its options. Set it to false if no pause is meant.`,
-  );
+  if (lost) throw overriddenPause(owner as object, method, lost === "userInputFields" ? "requiresUserInput" : lost);
 }

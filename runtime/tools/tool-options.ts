@@ -66,6 +66,10 @@ interface SharedOptions<Args = ToolArguments, Deps = AnyDeps> extends HookOption
   destructive?: boolean | undefined;
 }
 
+/** A value of `fixed`. A function is called for each call, and may be async. To fix a function, return it from one. */
+export type FixedValue<Deps = AnyDeps> =
+  ((context: ToolContext<Deps>) => unknown) | string | number | boolean | bigint | object | null;
+
 /** The options of one tool. */
 export interface ToolOptions<Args = ToolArguments, Deps = AnyDeps> extends SharedOptions<Args, Deps> {
   /** What the model calls the tool. The function's name by default. */
@@ -78,6 +82,14 @@ export interface ToolOptions<Args = ToolArguments, Deps = AnyDeps> extends Share
   cacheResults?: boolean | undefined;
   /** Says that a repeat is harmless, so that every error and timeout is retried. */
   idempotent?: boolean | undefined;
+  /** Offers only these properties, by paths such as `"items[].price"`. */
+  pick?: readonly string[] | undefined;
+  /** Leaves these optional properties out. A call that has one is refused. */
+  omit?: readonly string[] | undefined;
+  /** Hides properties from the model and supplies them, by path. */
+  fixed?: { readonly [path: string]: FixedValue<Deps> } | undefined;
+  /** Gives properties a description, by path. */
+  describe?: { readonly [path: string]: string } | undefined;
 }
 
 /** The names of the methods of `Instance`. */
@@ -90,6 +102,8 @@ export type MethodName<Instance> = {
 export interface KitOptions<Method extends string = string> extends SharedOptions {
   /** Only these methods are tools. */
   include?: readonly Method[] | undefined;
+  /** Only these methods are tools, each with its own options. */
+  methods?: { readonly [Key in Method]?: ToolOptions } | undefined;
   /** These methods are not tools. */
   exclude?: readonly Method[] | undefined;
   /** Put before each tool's name, as typed. */
