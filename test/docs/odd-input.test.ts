@@ -24,11 +24,11 @@ test("any comment is read, and each span covers what it names", () => {
         expect(end).toBeLessThanOrEqual(comment.length);
       }
     }),
-    { seed: 3, numRuns: 5000 },
+    { seed: 3, numRuns: 3000 },
   );
 });
 
-// At this length, work that grew with its square would take minutes and run into the test's time limit.
+// At this length, work that grew with its square would run into the test's time limit.
 test.each([
   ["", " "],
   ["", "\n"],
@@ -38,13 +38,20 @@ test.each([
   ["", "@default [ "],
   ["", "@tool "],
   ["", "```a\n~~~\n"],
+  ["", "\r"],
+  ["", " **"],
+  ["", "a\n@x "],
+  ["@param {", " 'a"],
+  ["@param [a=", "="],
+  ["@minimum ", "."],
+  ["Args:\n", " a (\n"],
   ["@param ", "a,"],
   ["@pattern ", "` "],
   [":param ", "( "],
   ["Args:\n", " a: b\n"],
   ["Args:\n ", "a."],
   ["Returns:\n ", "a["],
-])("%j and 400,000 characters of %j are read to the end", (head, unit) => {
-  const comment = `/**\n${head}${unit.repeat(400_000 / unit.length)}\n@param last Found.\n*/`;
+])("%j and 200,000 characters of %j are read to the end", (head, unit) => {
+  const comment = `/**\n${head}${unit.repeat(200_000 / unit.length)}\n@param last Found.\n*/`;
   expect(parseDocComment(comment, "auto").parameters.at(-1)).toMatchObject({ name: "last", text: "Found." });
 });

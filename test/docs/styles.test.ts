@@ -14,8 +14,8 @@ const CASES = {
     ]),
     ["Args:\n  mins: Steep time.", { parameters: brew.parameters }],
     ["Brew tea.\nArgs: mins: Steep time.", brew],
-    ["Brew tea.\nArgs:\nmins: Steep time.\n\nMore prose.", brew],
-    ["Brew tea.\nArgs:\n  mins: Steep time.\nMore prose.", brew],
+    ["Brew tea.\nArgs:\nmins: Steep time.\n\nMore prose.", { ...brew, description: "Brew tea.\n\nMore prose." }],
+    ["Brew tea.\nArgs:\n  mins: Steep time.\nMore prose.", { ...brew, description: "Brew tea.\n\nMore prose." }],
     [
       "Args:\n  at: Start time.\n    zone: always UTC.\n  zone: Room wing.",
       { parameters: { at: "Start time. zone: always UTC.", zone: "Room wing." } },
@@ -36,7 +36,7 @@ const CASES = {
     ],
     [
       "Args:\n  a: One.\nRaises:\n  Error: Bad.\nReturns:\n  list[str]: The\n  names.\nExamples:\n  b: no\nNote: x",
-      { parameters: { a: "One." }, returns: "The names." },
+      { description: "Note: x", parameters: { a: "One." }, returns: "The names." },
     ],
     ["Stop.\nArgs: None\nReturns: Nothing.", { description: "Stop.", returns: "Nothing." }],
     ["Stop.\nArgs:\n  None\nYields:\n  Steps.", { description: "Stop.", returns: "Steps." }],
@@ -49,8 +49,30 @@ const CASES = {
       "Args:\n  a: One. @minimum 1\n    @example 3\n    @deprecated soon\n  @tool\n  b: Two.",
       { parameters: { a: ["One.", "@minimum 1", "@example 3", "@deprecated soon"], b: "Two." }, tags: ["@tool"] },
     ],
+    ["Args:\n  a: One.\n  b ({g:\n    number}): Two.", both],
+    ["Args:\n  a: One.\n  b (Dict[\n    str,\n    int\n  ]):\n    Two.", both],
+    ["Args:\n  a: One,\n  two (or\n  three) more.", { parameters: { a: "One, two (or three) more." } }],
+    ["Drop a table.\n\nWarning:\n  Never a live one.", { description: "Drop a table.\n\nWarning: Never a live one." }],
+    [
+      "Args:\n  a: One.\n    Note: odd.\nCaution:\n  live: never.",
+      { description: "Caution: live: never.", parameters: { a: "One. Note: odd." } },
+    ],
+    ["Example:\n```\ngo();\n```\n\nIt is slow.", { description: "It is slow." }],
+    ["## Examples\n\ngo();\n\nstop();\n\n## Limits\nFew.", { description: "## Limits\nFew." }],
+    ["Returns:\n  The sum.\n\nIt is slow.", { description: "It is slow.", returns: "The sum." }],
   ],
   numpy: [
+    [
+      "Parameters\n----------\na : int\n    One.\n\n**kwargs : dict\n    Two.",
+      { parameters: { a: "One.", kwargs: "Two." } },
+    ],
+    ["Parameters\n----------\na : {'x',\n    'y'}, optional\n    One.\nb : Two.", both],
+    ["Parameters\n----------\na : the first cup", { parameters: { a: "the first cup" } }],
+    ["Returns\n-------\nparams : dict\n    The settings.", { returns: "The settings." }],
+    [
+      "Drop it.\n\nWarnings\n--------\nNever live.\n\nExamples\n--------\ngo()\n\nCaveats\n-------\nSlow.",
+      { description: "Drop it.\n\nWarnings: Never live.\n\nCaveats: Slow." },
+    ],
     ["Brew tea.\n\nParameters\n----------\nmins : int, optional\n    Steep\n    time.", brew],
     ["Brew tea.\nParameters:\n---\n  mins: number\n    Steep time.", brew],
     ["Parameters\n----------\na\n    One.\n\nOther Parameters\n----------------\n*b : {'x', 'y'}\n    Two.", both],
@@ -58,7 +80,7 @@ const CASES = {
     ["Parameters\n----------\na : int\nnotes :\n    Two.", { parameters: { a: "", notes: "Two." } }],
     ["Parameters\n----------\na, b : array_like\n    Ends.", { parameters: { a: "Ends.", b: "Ends." } }],
     [
-      "Parameters\n----------\na : int\n    One.\n\nReturns\n-------\nint\n    The sum.\n\nCaveats\n-------\nb : x\n    No.",
+      "Parameters\n----------\na : int\n    One.\n\nReturns\n-------\nint\n    The sum.\n\nRaises\n------\nb : x\n    No.",
       { parameters: { a: "One." }, returns: "The sum." },
     ],
     ["Returns\n-------\nlow : int\n    Least.\nhigh : int\n    Most.", { returns: "low: Least. high: Most." }],
@@ -75,11 +97,32 @@ const CASES = {
     [":param a (int): One.\n:param b Two.", both],
     [":param a, b: Ends: both.", { parameters: { a: "Ends: both.", b: "Ends: both." } }],
     ["Finds a\n:class:`~Pet`.\n:return: Its id.\n:rtype: int", { description: "Finds a `Pet`.", returns: "Its id." }],
+    [":param a: One.\n:params b: Two.", both],
+    [":param a: One.\n:param dict[str,\n    int] b: Two.", both],
+    [":param a: One.\n:ret: The sum.", { description: "Ret: The sum.", parameters: { a: "One." } }],
+    [":rtype: int\n.. warning:: Never\n   live.\n:note: Slow.", { description: "Warning: Never live.\n\nNote: Slow." }],
+    [
+      ":param a: One.\n\n  .. note:: Odd.\n\nIt is slow.",
+      { description: "It is slow.", parameters: { a: "One.\n\nNote: Odd." } },
+    ],
   ],
   jsdoc: [
+    [
+      "Drop it.\n@throws Never.\n@remarks Slow.\n@warning Not live.",
+      { description: "Drop it.\n\nSlow.\n\nWarning: Not live." },
+    ],
+    ["@see Kettle\nand pot.\n\nBrew tea.", { description: "Brew tea." }],
+    ["@throws Never.\n@tool Brew tea.", { description: "Brew tea.", tags: ["@tool"] }],
+    ["@param - Brew tea.", { description: "Brew tea." }],
+    ["@param [a=env['A'] ?? null] One.\n@param b=2: Two.", both],
+    ["@param: a:One.\n@param `b` Two.", both],
+    [
+      "@param a One.\n@deprecated Use {@link b}\ninstead.\n\nIt is slow.\n@internal",
+      { description: "It is slow.", parameters: { a: "One." }, tags: ["@deprecated Use b instead.", "@internal"] },
+    ],
     ["Brew tea.\n@param mins Steep\ntime.", brew],
     ["Brew tea. @param mins - Steep time. @throws Never.", brew],
-    ["@description Brew tea.\n@arg {number} [mins=3] - Steep time.\n@remarks Hot.\n@custom x\ny", brew],
+    ["@description Brew tea.\n@arg {number} [mins=3] - Steep time.\n@custom x\ny", brew],
     ['@param {{\n  x: "}"\n}} [a=[1, 2]] One.\n@param {...string} ...b: Two.', both],
     ["@param {string}\n  a One.\n@param b {number} – Two.", both],
     [
@@ -96,11 +139,19 @@ const CASES = {
     ],
   ],
   mixed: [
+    ["@param a One.\n\nWarning: Not live.", { description: "Warning: Not live.", parameters: { a: "One." } }],
     ["Args:\n  a: One.\n@param b Two.", both],
     ["@param a One.\n:param b: Two.", both],
     ["@since 2\n\nArgs:\n  a: One.\n\nParameters\n----------\nb\n  Two.", both],
   ],
   prose: [
+    [
+      "Post it. Do not write\n@everyone unless asked.",
+      { description: "Post it. Do not write @everyone unless asked." },
+    ],
+    ["@param a Not for\n@here or so.", { parameters: { a: "Not for @here or so." } }],
+    ["Post it.\n@custom Left out.", { description: "Post it." }],
+    ["Post it\n@category Chat", { description: "Post it" }],
     ["Stop the kettle.", { description: "Stop the kettle." }],
     [
       "Mail tea@tool.org or\n@tool/kit, not `a @tool b`.",

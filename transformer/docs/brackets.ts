@@ -1,31 +1,39 @@
 /** Finds the end of a type, a default or a tag's options. */
 
-/** How far a scan has come, so that it can go on in the next line. */
-export interface Nesting {
-  depth: number;
-  quote: string;
+export interface Bracketed {
+  /** The index after the closing bracket or quote, or where the search stopped. */
+  end: number;
+  isClosed: boolean;
 }
 
-/** The index after the bracket or quote that closes the one at `from`, or -1 if `text` ends first. */
-export function closerOf(text: string, from: number, nesting: Nesting = { depth: 0, quote: "" }): number {
-  // Only a template literal goes on past the end of a line.
-  if (nesting.quote !== "`") nesting.quote = "";
+/** Follows the bracket or quote at `from` to its match. It never passes a line that opens with a tag. */
+export function scanBrackets(text: string, from: number): Bracketed {
+  let depth = 0;
+  let quote = "";
   for (let index = from; index < text.length; index++) {
     const character = text.charAt(index);
-    if (nesting.quote) {
-      if (character === "\\") index++;
-      else if (character === nesting.quote) nesting.quote = "";
-    } else if ("([{".includes(character)) nesting.depth++;
-    else if (")]}".includes(character)) nesting.depth--;
-    // After a letter, it is an apostrophe.
-    else if ("\"'`".includes(character) && !/\w/.test(text.charAt(index - 1))) nesting.quote = character;
-    if (nesting.depth <= 0 && !nesting.quote) return index + 1;
+    if (character === "\n") {
+      if (depth === 0 || text[index + 1] === "@") return { end: index, isClosed: false };
+      // Only a template literal goes on past the end of a line.
+      if (quote !== "`") quote = "";
+    } else if (quote) {
+      if (character === "\\" && text[index + 1] !== "\n") index++;
+      else if (character === quote) quote = "";
+    } else if ("([{".includes(character)) {
+      depth++;
+    } else if (")]}".includes(character)) {
+      depth--;
+    } else if ("\"'`".includes(character)) {
+      const isApostrophe = /\w/.test(text.charAt(index - 1));
+      if (!isApostrophe) quote = character;
+    }
+    if (depth <= 0 && !quote) return { end: index + 1, isClosed: true };
   }
-  return -1;
+  return { end: text.length, isClosed: false };
 }
 
-/** What a sticky `pattern` matches at `index`. */
-export function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+/** The index after what a sticky `pattern` matches at `index`, if it matches. */
+export function skip(pattern: RegExp, text: string, index: number): number | undefined {
   pattern.lastIndex = index;
-  return pattern.exec(text);
+  return pattern.test(text) ? pattern.lastIndex : undefined;
 }

@@ -1,79 +1,63 @@
-/** The entries of a google or numpy list of parameters. */
-import { closerOf, matchAt } from "./brackets.ts";
-import { after } from "./headings.ts";
-import { type DocName, namesAt } from "./names.ts";
-import type { Piece } from "./pieces.ts";
+/** Splits a google or numpy list of parameters into its entries. */
+import { type EntryHead, entryAt } from "./entry-heads.ts";
+import type { DocName } from "./names.ts";
 import type { Section } from "./sections.ts";
+import { type Item, isBlank, isWholeLine } from "./tags.ts";
 
 export interface Entry {
   names: DocName[];
-  body: Piece[];
-  /** What follows the names where numpy has a type, and people who mix styles have a description. */
-  typeOrText?: Piece;
+  body: Item[];
 }
 
-const BULLET = /(?:[-*+•]\s+)?/y;
-const TYPE = /\s*(?=[([{])/y;
-const SEPARATOR = /\s*(?:=[^:]*)?(?::(?!\/\/)|：)|\s+(?:--?|[–—])(?!\S)|$/y;
-const SENTENCE = /[.!?。]$|^\p{Lu}\p{Ll}* \p{Ll}+ \p{L}/u;
-const ONE_TYPE = /^[^\s.]+(, optional)?$/;
+const BRACKETS = /\[[^[\]]*\]|\([^()]*\)|\{[^{}]*\}|<[^<>]*>/g;
+/** `int`, `list or None` or `bool, optional`, once the brackets are gone. */
+const PLAIN_TYPE = /^(?:[!-~]*[^\s.])?(?: (?:or|\|) [!-~]+)*(?:, optional|, default[ :=].*)?$/;
+const SENTENCE = /[.!?。]$|^\p{Lu}\p{Ll}* (?!o[fr] )\p{Ll}+ \p{L}/u;
 
-/** `name (type): text`, `a, b: text`, `name - text` or a name alone. */
-export function googleEntry(piece: Piece): Entry | undefined {
-  const { text, start } = piece;
-  const found = namesAt(text, matchAt(BULLET, text, 0)?.[0].length ?? 0, start);
-  if (!found) return undefined;
-  const gap = matchAt(TYPE, text, found.end);
-  const end = gap ? closerOf(text, found.end + gap[0].length) : found.end;
-  const separator = end < 0 ? null : matchAt(SEPARATOR, text, end);
-  if (!separator) return undefined;
-  const rest = after(piece, end + separator[0].length);
-  return { names: found.names, body: [], typeOrText: rest };
+export const isSentence = (text: string): boolean => SENTENCE.test(text);
+
+/** Numpy has a type after the colon, and google has text. People mix the two, so what is in doubt is kept as text. */
+function isType({ rest, hasSpacedColon }: EntryHead, body: readonly Item[], style: Section["style"]): boolean {
+  const text = rest?.text ?? "";
+  const isPlainType = /^[ -~]*$/.test(text) && PLAIN_TYPE.test(text.replace(BRACKETS, "_").replace(BRACKETS, "_"));
+  const isNumpyLayout = hasSpacedColon && body.some(isWholeLine);
+  if (style !== "numpy") return isNumpyLayout && isPlainType;
+  return isPlainType || (isNumpyLayout && !isSentence(text));
 }
 
-/** Numpy has a type after the colon, unless a sentence stands there alone. Google has one only in numpy's layout. */
-function settle(entry: Entry, head: Piece, style: Section["style"]): void {
-  const { typeOrText: rest, body } = entry;
-  if (!rest) return;
-  const hasBody = body.some((piece) => piece.text !== "" && !piece.inline);
-  const isNumpyLayout =
-    hasBody &&
-    head.text
-      .slice(0, rest.start - head.start)
-      .trimEnd()
-      .endsWith(" :");
-  const isType =
-    style === "numpy" ? isNumpyLayout || !SENTENCE.test(rest.text) : isNumpyLayout && ONE_TYPE.test(rest.text);
-  if (!isType) body.unshift(rest);
-}
+/** In google style, one word alone is more often a wrapped line than a name. */
+const isLoneWord = (item: Item, style: Section["style"]): boolean =>
+  style !== "numpy" && /^[\p{L}\d]+$/u.test(item.text);
 
-/** Gives the entries, and the pieces that belong to none. */
-export function entriesOf(section: Section): { entries: Entry[]; loose: Piece[] } {
-  const heads = new Map<Entry, Piece>();
-  const loose: Piece[] = [];
-  let open: Entry | undefined;
-  let level = Number.POSITIVE_INFINITY;
-  let previous: Piece | undefined;
-  for (const piece of section.body) {
-    const isLine = !piece.inline && !piece.fenced && piece.text !== "";
-    const isOutside = piece.indent <= section.indent && level > section.indent && Number.isFinite(level);
-    const mayOpen = piece === section.rest || (isLine && piece.indent <= level && !isOutside);
-    const entry = mayOpen ? googleEntry(piece) : undefined;
-    // In google style, one word alone is more often a wrapped line, or `None`, than a name.
-    const isWord = section.style === "google" ? /^[\p{L}\d]+$/u.test(piece.text) : /^None$/.test(piece.text);
-    if (entry && !isWord) {
-      open = entry;
-      heads.set(entry, piece);
-      if (isLine) level = piece.indent;
-      previous = piece;
-      continue;
+/** Gives the entries, and the prose and tags that belong to none. */
+export function entriesOf(list: Section): { entries: Entry[]; loose: Item[] } {
+  const found: { head: EntryHead; body: Item[] }[] = [];
+  const loose: Item[] = [];
+  let current = loose;
+  /** The indentation of the entries. */
+  let level: number | undefined;
+  for (const [index, item] of list.body.entries()) {
+    if (current === loose && /^none\.?$/i.test(item.text)) continue;
+    const isFlush = item.indent <= list.indent;
+    if (item.kind === "tag") {
+      if (item.role === "schema" && isFlush && !item.inline) current = loose;
+    } else if (item === list.rest || isWholeLine(item)) {
+      const isWrapped = level !== undefined && item.indent > level;
+      const isOutside = level !== undefined && level > list.indent && isFlush;
+      const head = isWrapped || isOutside || isLoneWord(item, list.style) ? undefined : entryAt(item);
+      if (head) {
+        current = [];
+        found.push({ head, body: current });
+        if (!item.inline) level = item.indent;
+        continue;
+      }
+      if (isOutside || (!isWrapped && isBlank(list.body[index - 1]))) current = loose;
     }
-    const isAfterBlank = previous?.text === "" && !previous.role && piece.indent <= level;
-    const isStrayTag = piece.role === "schema" && !piece.inline && piece.indent <= section.indent;
-    if ((isLine && (isOutside || isAfterBlank)) || isStrayTag) open = undefined;
-    (open?.body ?? loose).push(piece);
-    previous = piece;
+    current.push(item);
   }
-  for (const [entry, head] of heads) settle(entry, head, section.style);
-  return { entries: [...heads.keys()], loose };
+  const entries = found.map(({ head, body }) => {
+    const { names, rest } = head;
+    return { names, body: rest && !isType(head, body, list.style) ? [rest, ...body] : body };
+  });
+  return { entries, loose };
 }

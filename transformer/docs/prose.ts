@@ -1,4 +1,5 @@
 /** Turns lines into the text that a model reads. */
+import { labelled, NOTE_DIRECTIVE } from "./headings.ts";
 import type { Line } from "./lines.ts";
 
 /** A list item, a table row, a heading, a quotation or a rule, whose line break means something. */
@@ -18,16 +19,25 @@ function linkText(_link: string, tag: string, inside: string): string {
 
 /** Without the markup that only documentation generators understand. */
 function plain(text: string): string {
+  if (!/[@`]/.test(text)) return text;
   return text
     .replace(/\{@([a-z]+)(?![a-z])([^{}]*)\}/gi, linkText)
     .replace(/(?<![\w:]):(?:[a-z]+:){1,2}`~?([^`]*)`/g, "`$1`")
     .replaceAll("\\@", "@");
 }
 
+const indentOf = (line: Line, margin: number): string => " ".repeat(Math.max(line.indent - margin, 0));
+
 function gapBetween(above: Line, line: Line, margin: number): string {
-  if (OWN_LINE.test(line.text)) return `\n${" ".repeat(Math.max(line.indent - margin, 0))}`;
+  if (OWN_LINE.test(line.text)) return `\n${indentOf(line, margin)}`;
   if (ENDS_LINE.test(above.text)) return "\n";
   return UNSPACED.test(above.text.slice(-1) + line.text.charAt(0)) ? "" : " ";
+}
+
+/** `.. warning::` reads as `Warning:`. */
+function withoutDirective(text: string): string {
+  const directive = NOTE_DIRECTIVE.exec(text);
+  return directive ? labelled(directive[1] as string, text.slice(directive[0].length)) : text;
 }
 
 /** Wrapped lines are joined. Paragraphs, lists and fenced code keep their shape. */
@@ -36,24 +46,24 @@ export function proseOf(lines: readonly Line[]): string {
   /** The prose since the last fence. Markup can wrap, so it is taken out after joining. */
   let pending = "";
   let above: Line | undefined;
-  let isAfterBlank = false;
+  let lineBreak = "\n";
   /** The indentation of the open list or fence. */
   let margin = Number.POSITIVE_INFINITY;
   for (const line of lines) {
-    if (line.text === "" && !line.fenced) {
-      isAfterBlank = true;
-      continue;
-    }
-    if (line.fenced ? !above?.fenced : OWN_LINE.test(line.text) && line.indent < margin) margin = line.indent;
-    const lineBreak = isAfterBlank ? "\n\n" : "\n";
     if (line.fenced) {
-      const indent = " ".repeat(line.text ? Math.max(line.indent - margin, 0) : 0);
-      done += plain(pending) + lineBreak + indent + line.text;
+      if (!above?.fenced) margin = line.indent;
+      done += plain(pending) + lineBreak + (line.text && indentOf(line, margin) + line.text);
       pending = "";
-    } else
-      pending += (!above || isAfterBlank || above.fenced ? lineBreak : gapBetween(above, line, margin)) + line.text;
+    } else if (line.text === "") {
+      lineBreak = "\n\n";
+      continue;
+    } else {
+      if (OWN_LINE.test(line.text)) margin = Math.min(margin, line.indent);
+      pending += above && !above.fenced && lineBreak === "\n" ? gapBetween(above, line, margin) : lineBreak;
+      pending += withoutDirective(line.text);
+    }
     above = line;
-    isAfterBlank = false;
+    lineBreak = "\n";
   }
   return (done + plain(pending)).replaceAll("*\\/", "*/").trim();
 }

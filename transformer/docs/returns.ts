@@ -1,31 +1,36 @@
 /** The text of a section about the result, without the types that google and numpy put in it. */
-import type { Piece } from "./pieces.ts";
+import { isSentence } from "./entries.ts";
+import type { Line } from "./lines.ts";
 import { proseOf } from "./prose.ts";
 import type { Section } from "./sections.ts";
+import { isBlank, isWholeLine } from "./tags.ts";
 
 const LEADING_TYPE = /^[\w.]+(?:[[<][^:]*[\]>]|\[\])?: +/;
 
-export function returnsOf({ style, indent, bodyIndent = indent, body }: Section): string {
-  const lines = body.filter((piece) => !piece.role);
-  if (style === "jsdoc" || style === "sphinx") return proseOf(lines);
-  const isOuter = (piece: Piece): boolean => piece.text !== "" && !piece.inline && piece.indent <= bodyIndent;
-  if (style === "numpy") {
-    const heads = lines.filter(isOuter);
-    if (heads.length === lines.filter((piece) => piece.text !== "").length) return proseOf(lines);
-    // Several results are told apart by their names.
-    const label = (head: Piece): Piece => ({
-      ...head,
-      text: heads.length > 1 ? `${head.text.split(":", 1)[0]?.trim()}:` : "",
-    });
-    return proseOf(lines.map((piece) => (isOuter(piece) ? label(piece) : piece)));
-  }
-  // Prose that comes back to the heading's level after the section's text is not part of it.
-  const first = lines.findIndex((piece) => piece.text !== "");
-  const end = lines.findIndex(
-    (piece, index) =>
-      index > first && isOuter(piece) && piece.indent <= indent && (bodyIndent > indent || !lines[index - 1]?.text),
-  );
-  const own = end < 0 ? lines : lines.slice(0, end);
-  const text = proseOf(own);
-  return own.filter((piece) => LEADING_TYPE.test(piece.text)).length === 1 ? text.replace(LEADING_TYPE, "") : text;
+/** A bullet, a directive, or the colon that leads into a list. */
+const BLOCK_MARKUP = /^(?:[-*+•]|\.\.) |:$/;
+const NAMED_RESULT = /^[\w, ]+ : /;
+
+/** Numpy gives each result a line with `name : type` or a type, and indents its text below that. */
+function numpyResults(lines: readonly Line[], margin: number): string {
+  const isHead = (line: Line, index: number): boolean => {
+    if (!isWholeLine(line) || line.indent > margin) return false;
+    const next = lines[index + (isBlank(lines[index + 1]) ? 2 : 1)];
+    if (!next || !isWholeLine(next) || next.indent <= margin) return false;
+    return NAMED_RESULT.test(line.text) || !(isSentence(line.text) || BLOCK_MARKUP.test(line.text));
+  };
+  if (lines.filter(isHead).length === 1) return proseOf(lines.filter((line, index) => !isHead(line, index)));
+  // Several results are told apart by their names.
+  const nameOf = (head: Line): Line => ({ ...head, text: `${head.text.split(":", 1)[0]?.trim()}:` });
+  return proseOf(lines.map((line, index) => (isHead(line, index) ? nameOf(line) : line)));
+}
+
+export function returnsOf({ style, indent, bodyIndent, body }: Section): string {
+  const lines = body.filter((item) => item.kind === "line");
+  if (style === "numpy") return numpyResults(lines, bodyIndent ?? indent);
+  const text = proseOf(lines);
+  if (style === "jsdoc" || style === "sphinx") return text;
+  // Several lines such as `low: Least.` name results, and one alone gives a type.
+  const typed = lines.filter((line) => LEADING_TYPE.test(line.text));
+  return typed.length === 1 ? text.replace(LEADING_TYPE, "") : text;
 }

@@ -1,37 +1,78 @@
-/** Where the value of `@tool` or of a schema tag ends. What follows it is prose again. */
+/** Our tokenizer for `comment-parser`: the options of `@tool`, and the value of a schema tag. */
+import type { Spec } from "comment-parser/primitives";
 import { OPTIONS, PAUSE_OPTIONS } from "../../runtime/spec/options.ts";
-import type { Cursor } from "./cursor.ts";
+import { scanBrackets, skip } from "./brackets.ts";
+import type { DocSpan } from "./doc-comment.ts";
 
 const spellings = (names: readonly string[]): string => names.join("|").replace(/[A-Z]/g, "[_-]?$&");
-const BARE_OPTION = new RegExp(`(?:${spellings(Object.keys(OPTIONS))})\\s*(?:[:=,]|$)`, "iy");
-const PAUSE = new RegExp(spellings(PAUSE_OPTIONS), "i");
-const OPENS_OPTIONS = /\(|\{(?!@)/y;
 
-/**
- * The options in brackets. Options written without brackets come back too, so that they fail to parse: read as prose,
- * they would lose a pause. `nextTag` gives the column at which the line's next tag starts.
- */
-export function takeToolOptions(cursor: Cursor, nextTag: () => number): string {
-  cursor.take(/\s*(?:[:=.,;–—-]\s*)?/y);
-  cursor.wrapTo(/\(?\s*\{(?!@)|\($/y);
-  if (cursor.sees(OPENS_OPTIONS)) return cursor.takeBracketed();
-  const end = nextTag();
-  const isOptions = cursor.sees(BARE_OPTION) || PAUSE.test(cursor.line.text.slice(cursor.column, end));
-  return isOptions ? cursor.takeUpTo(end).trim() : "";
+/** Options without brackets count as the tag's value, so that they fail to parse. As prose, they would lose a pause. */
+const BARE_OPTIONS = new RegExp(
+  `(?:${spellings(Object.keys(OPTIONS))})[ \\t]*(?:[:=,].*|$)|.*(?:${spellings(PAUSE_OPTIONS)}).*`,
+  "imy",
+);
+const REST_OF_LINE = /.*/y;
+/** Without a bracket or punctuation after it. */
+const WORD = /[^\s@]*?(?=[)}]?[.,;]?(?:[\s@]|$))/y;
+const EQUALS = /[ \t]*(?:[:=][ \t]*)?/y;
+
+interface ValueSyntax {
+  /** What may stand between the tag's name and its value. */
+  gap: RegExp;
+  /** Matches after the gap, up to the bracket or quote of a literal, which can span lines. */
+  literal?: RegExp;
+  /** Any other value. */
+  plain: RegExp;
 }
 
-export function takeSchemaValue(cursor: Cursor, name: string, nextTag: () => number): string {
-  cursor.take(name === "pattern" ? /:?\s+/y : /\s*(?:[:=]\s*)?/y);
-  if (/^(hidden|ignore|internal)$/.test(name) || PAUSE.test(name)) return "";
-  if (name === "pattern" || name === "deprecated") return cursor.takeUpTo(nextTag()).trim();
-  if (name === "default" || name === "example") {
-    if (name === "default") cursor.wrapTo(/[[{]/y);
-    return cursor.sees(/["'`[{]/y) ? cursor.takeBracketed() : cursor.takeUpTo(nextTag()).trim();
+const FLAG: ValueSyntax = { gap: EQUALS, plain: /(?:true|false)\b/y };
+const ONE_WORD: ValueSyntax = { gap: /[ \t]*(?:[:=][ \t]*)?[({]?/y, plain: WORD };
+
+const SYNTAX = new Map<string, ValueSyntax>([
+  [
+    "tool",
+    {
+      gap: /[ \t]*(?:[:=.,;–—-][ \t]*)?/y,
+      literal: /(?=\(|\{(?!@))|\n+(?=(?:\( *)?\{(?!@)|\($)/my,
+      plain: BARE_OPTIONS,
+    },
+  ],
+  ["default", { gap: EQUALS, literal: /(?=["'`[{])|\n+(?=[[{])/y, plain: REST_OF_LINE }],
+  ["example", { gap: EQUALS, literal: /(?=["'`[{])(?!```)/y, plain: REST_OF_LINE }],
+  ["pattern", { gap: /(?::(?=\s))?[ \t]*/y, plain: REST_OF_LINE }],
+  ["integer", FLAG],
+  ["uniqueItems", FLAG],
+]);
+
+const syntaxOf = (name: string): ValueSyntax => SYNTAX.get(name.slice(name.lastIndexOf(".") + 1)) ?? ONE_WORD;
+
+/** Whether the value is one word, such as a bound, so that a unit or a remark can follow it. */
+export const takesOneWord = (name: string): boolean => syntaxOf(name) === ONE_WORD;
+
+/** The value in brackets or quotes of the tag whose name ends at `from`, if it has one. */
+export function literalAfter(name: string, text: string, from: number): DocSpan | undefined {
+  const { gap, literal } = syntaxOf(name);
+  const start = literal && skip(literal, text, skip(gap, text, from) ?? from);
+  return start === undefined ? undefined : { start, end: scanBrackets(text, start).end };
+}
+
+function plainValue(name: string, text: string): DocSpan {
+  const { gap, plain } = syntaxOf(name);
+  const start = skip(gap, text, 0) ?? 0;
+  return { start, end: skip(plain, text, start) ?? start };
+}
+
+/** Moves the value into `spec.type` and the `type` token of each line that it covers. What is left of them is prose. */
+export function tokenizeValue(spec: Spec): Spec {
+  const text = spec.source.map(({ tokens }) => tokens.description).join("\n");
+  const { start, end } = literalAfter(spec.tag, text, 0) ?? plainValue(spec.tag, text);
+  spec.type = text.slice(start, end).trimEnd();
+  let remaining = start + spec.type.length;
+  for (const { tokens } of spec.source) {
+    if (remaining <= 0) break;
+    tokens.type = tokens.description.slice(0, remaining);
+    tokens.description = tokens.description.slice(remaining);
+    remaining -= tokens.type.length + 1;
   }
-  const isFlag = name === "integer" || name === "uniqueItems";
-  const token = cursor.take(isFlag ? /(?:true|false)\b/y : /[^\s@]*/y);
-  // A sentence after the value is prose, and a few words such as a unit are a remark.
-  cursor.take(/[\s.,;:–—-]*/y);
-  if (!isFlag && !cursor.sees(/[\p{Lu}\p{Lo}]/uy)) cursor.takeUpTo(nextTag());
-  return token.replace(/^[({]/, "").replace(/[)}]?[.,;]?$/, "");
+  return spec;
 }
