@@ -145,6 +145,7 @@ const CASES = {
     ["@since 2\n\nArgs:\n  a: One.\n\nParameters\n----------\nb\n  Two.", both],
   ],
   prose: [
+    ["@param a Those marked @important first.", { parameters: { a: "Those marked @important first." } }],
     [
       "Post it. Do not write\n@everyone unless asked.",
       { description: "Post it. Do not write @everyone unless asked." },

@@ -1,8 +1,8 @@
 /** What a section or an entry says: its prose, and the tags in it that callers act on. */
 import type { DocTag } from "./doc-comment.ts";
+import { type Item, isBlank, type Tag } from "./items.ts";
 import { endOf, type Line } from "./lines.ts";
 import { proseOf } from "./prose.ts";
-import { type Item, isBlank, type Tag } from "./tags.ts";
 
 export const docTagOf = ({ name, text, start, end }: Tag): DocTag => ({ name, text, start, end });
 

@@ -1,8 +1,8 @@
 /** Splits a google or numpy list of parameters into its entries. */
 import { type EntryHead, entryAt } from "./entry-heads.ts";
+import { type Item, isBlank, isWholeLine } from "./items.ts";
 import type { DocName } from "./names.ts";
-import type { Section } from "./sections.ts";
-import { type Item, isBlank, isWholeLine } from "./tags.ts";
+import type { Section } from "./section-starts.ts";
 
 export interface Entry {
   names: DocName[];
@@ -18,9 +18,10 @@ export const isSentence = (text: string): boolean => SENTENCE.test(text);
 
 /** Numpy has a type after the colon, and google has text. People mix the two, so what is in doubt is kept as text. */
 function isType({ rest, hasSpacedColon }: EntryHead, body: readonly Item[], style: Section["style"]): boolean {
-  const text = rest?.text ?? "";
+  if (!rest) return false;
+  const { text } = rest;
   const isPlainType = /^[ -~]*$/.test(text) && PLAIN_TYPE.test(text.replace(BRACKETS, "_").replace(BRACKETS, "_"));
-  const isNumpyLayout = hasSpacedColon && body.some(isWholeLine);
+  const isNumpyLayout = hasSpacedColon && body.some((item) => isWholeLine(item) && item.indent > rest.indent);
   if (style !== "numpy") return isNumpyLayout && isPlainType;
   return isPlainType || (isNumpyLayout && !isSentence(text));
 }

@@ -1,8 +1,8 @@
 /** The line that opens an entry in a google or numpy list. */
 import { scanBrackets, skip } from "./brackets.ts";
+import { type Item, isWholeLine } from "./items.ts";
 import { after, type Line } from "./lines.ts";
 import { type DocName, namesAt } from "./names.ts";
-import { type Item, isWholeLine } from "./tags.ts";
 
 export interface EntryHead {
   names: DocName[];
@@ -13,8 +13,9 @@ export interface EntryHead {
 }
 
 const BULLET = /[-*+•]\s+/y;
-const BEFORE_TYPE = /\s*(?=[([{])/y;
-const SEPARATOR = /\s*(?:=[^:]*)?(?::(?!\/\/)|：)|\s+(?:--?|[–—])(?!\S)|$/y;
+const BEFORE_TYPE = /\s*(?=[([]|\{(?!@))/y;
+/** The colon of a URL, or of a role such as :class:`Pet`, is none. */
+const SEPARATOR = /\s*(?:=[^:]*)?(?::(?!\/\/|\w+:`)|：)|\s+(?:--?|[–—])(?!\S)|$/y;
 
 /** `name (type): text`, `a, b: text`, `name - text` or a name alone. */
 export function entryAt(line: Line): EntryHead | undefined {

@@ -1,10 +1,10 @@
 /** What opens a section: a google or numpy heading, or a sphinx field. The names are those that Sphinx reads. */
 import type { DocFormat } from "../../runtime/spec/options.ts";
 import { scanBrackets, skip } from "./brackets.ts";
+import type { Item } from "./items.ts";
 import { after, type Line } from "./lines.ts";
 import { type DocName, namesAt } from "./names.ts";
 import { NOTE_WORDS } from "./tag-names.ts";
-import type { Item } from "./tags.ts";
 
 /** `parameters` is a list of entries, and `parameter` is one tag or field. `metadata` and `unused` are left out. */
 export type Topic = "description" | "parameters" | "parameter" | "returns" | "yields" | "metadata" | "unused";

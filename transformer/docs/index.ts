@@ -7,10 +7,12 @@ import type { DocFormat } from "../../runtime/spec/options.ts";
 import { contentOf, docTagOf, exampleOf } from "./content.ts";
 import type { DocComment } from "./doc-comment.ts";
 import { type Entry, entriesOf } from "./entries.ts";
+import type { Item } from "./items.ts";
 import { linesOf } from "./lines.ts";
 import { returnsOf } from "./returns.ts";
-import { type Section, sectionsOf } from "./sections.ts";
-import { type Item, readTags } from "./tags.ts";
+import type { Section } from "./section-starts.ts";
+import { sectionsOf } from "./sections.ts";
+import { readTags } from "./tags.ts";
 
 export { SCHEMA_TAGS } from "./tag-names.ts";
 

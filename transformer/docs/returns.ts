@@ -1,9 +1,9 @@
 /** The text of a section about the result, without the types that google and numpy put in it. */
 import { isSentence } from "./entries.ts";
+import { isBlank, isWholeLine } from "./items.ts";
 import type { Line } from "./lines.ts";
 import { proseOf } from "./prose.ts";
-import type { Section } from "./sections.ts";
-import { isBlank, isWholeLine } from "./tags.ts";
+import type { Section } from "./section-starts.ts";
 
 const LEADING_TYPE = /^[\w.]+(?:[[<][^:]*[\]>]|\[\])?: +/;
 

@@ -70,7 +70,6 @@ const ANYWHERE = byKey({
   returns: words("returns return"),
   yields: words("yields yield"),
   description: words("description desc summary remarks"),
-  note: NOTE_WORDS,
   modifier: words(`
     public private protected alpha beta experimental readonly override virtual sealed abstract static async
     generator export inheritDoc`),
@@ -81,6 +80,7 @@ const ANYWHERE = byKey({
 /** Other tags of JSDoc, TSDoc and TypeDoc. Knowing them tells them from a word such as `@everyone`. */
 const AT_LINE_START = byKey({
   description: words("remark classdesc fileoverview overview"),
+  note: NOTE_WORDS,
   modifier: words("constructor hideconstructor instance inner global final packageDocumentation eventProperty"),
   metadata: words(`
     access alias augments author callback category class const constant copyright emits enum event extends fires
