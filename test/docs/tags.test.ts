@@ -22,6 +22,7 @@ test.each([
   ["@minimum(1) @maximum=2.5.", undefined, ["@minimum 1", "@maximum 2.5"]],
   ["@pattern /[a-z]+/", undefined, ["@pattern /[a-z]+/"]],
   ['@tool({name:"a/b"})@hidden', undefined, ['@tool ({name:"a/b"})', "@hidden"]],
+  ["Weight.\u00a0@maximum:\u00a05\n..\u00a0note::\u00a0Dry.", "Weight. Note: Dry.", ["@maximum 5"]],
   ["@tool Go.", "Go.", ["@tool"]],
   ["Go. @Tool", "Go.", ["@Tool"]],
   ["Go. @toolbox", "Go. @toolbox", undefined],

@@ -63,7 +63,7 @@ export function numpyHeading(line: Line, next: Item | undefined, insideSection: 
 }
 
 /** `.. warning::` */
-export const NOTE_DIRECTIVE = new RegExp(`^\\.\\. (${NOTE}) ?:: *`, "i");
+export const NOTE_DIRECTIVE = new RegExp(`^\\.\\.\\s(${NOTE})\\s?::\\s*`, "i");
 
 const PARAMETER_FIELD = /:(?:param|parameter|arg|argument|key|keyword|kwarg)s?\s+/iy;
 /** Not a role such as :class:`Pet`, which is prose. */

@@ -8,13 +8,13 @@ const spellings = (names: readonly string[]): string => names.join("|").replace(
 
 /** Options without brackets count as the tag's value, so that they fail to parse. As prose, they would lose a pause. */
 const BARE_OPTIONS = new RegExp(
-  `(?:${spellings(Object.keys(OPTIONS))})[ \\t]*(?:[:=,].*|$)|.*(?:${spellings(PAUSE_OPTIONS)}).*`,
+  `(?:${spellings(Object.keys(OPTIONS))})[^\\S\\n]*(?:[:=,].*|$)|.*(?:${spellings(PAUSE_OPTIONS)}).*`,
   "imy",
 );
 const REST_OF_LINE = /.*/y;
 /** Without a bracket or punctuation after it. */
 const WORD = /[^\s@]*?(?=[)}]?[.,;]?(?:[\s@]|$))/y;
-const EQUALS = /[ \t]*(?:[:=][ \t]*)?/y;
+const EQUALS = /[^\S\n]*(?:[:=][^\S\n]*)?/y;
 
 interface ValueSyntax {
   /** What may stand between the tag's name and its value. */
@@ -26,20 +26,20 @@ interface ValueSyntax {
 }
 
 const FLAG: ValueSyntax = { gap: EQUALS, plain: /(?:true|false)\b/y };
-const ONE_WORD: ValueSyntax = { gap: /[ \t]*(?:[:=][ \t]*)?[({]?/y, plain: WORD };
+const ONE_WORD: ValueSyntax = { gap: /[^\S\n]*(?:[:=][^\S\n]*)?[({]?/y, plain: WORD };
 
 const SYNTAX = new Map<string, ValueSyntax>([
   [
     "tool",
     {
-      gap: /[ \t]*(?:[:=.,;–—-][ \t]*)?/y,
+      gap: /[^\S\n]*(?:[:=.,;–—-][^\S\n]*)?/y,
       literal: /(?=\(|\{(?!@))|\n+(?=(?:\( *)?\{(?!@)|\($)/my,
       plain: BARE_OPTIONS,
     },
   ],
   ["default", { gap: EQUALS, literal: /(?=["'`[{])|\n+(?=[[{])/y, plain: REST_OF_LINE }],
   ["example", { gap: EQUALS, literal: /(?=["'`[{])(?!```)/y, plain: REST_OF_LINE }],
-  ["pattern", { gap: /(?::(?=\s))?[ \t]*/y, plain: REST_OF_LINE }],
+  ["pattern", { gap: /(?::(?=\s))?[^\S\n]*/y, plain: REST_OF_LINE }],
   ["integer", FLAG],
   ["uniqueItems", FLAG],
 ]);
