@@ -7,7 +7,7 @@ import { type DocName, namesAt } from "./names.ts";
 import { NOTE_WORDS } from "./tag-names.ts";
 
 /** `parameters` is a list of entries, and `parameter` is one tag or field. `metadata` and `unused` are left out. */
-export type Topic = "description" | "parameters" | "parameter" | "returns" | "yields" | "metadata" | "unused";
+type Topic = "description" | "parameters" | "parameter" | "returns" | "yields" | "metadata" | "unused";
 
 export interface Heading {
   style: Exclude<DocFormat, "auto"> | "markdown";
