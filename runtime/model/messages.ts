@@ -1,5 +1,4 @@
 /** A conversation as plain JSON, the same for every provider. Users store it, so it is versioned. */
-import type { ResultFile } from "../call/outcome.ts";
 import type { Json } from "../spec/spec.ts";
 
 export const MESSAGES_VERSION = 1;
@@ -11,6 +10,12 @@ interface TextPart {
   type: "text";
   text: string;
   native?: Native;
+}
+
+/** An image or a PDF, in base64. */
+export interface ResultFile {
+  mediaType: string;
+  data: string;
 }
 
 /** An attachment. `data` is base64, except for `text/plain`, where it is the text. */
@@ -54,6 +59,8 @@ export interface ToolResultPart {
 
 type UserPart = TextPart | FilePart;
 export type AssistantPart = TextPart | ThinkingPart | ToolCallPart | NativePart;
+
+export type Part = UserPart | AssistantPart | ToolResultPart;
 
 /** One message. The results of an assistant's calls are all in the `tool` message that follows it. */
 export type Message = {

@@ -30,7 +30,7 @@ export interface ModelRequest {
   runSystem: string;
   /** The same array until the tools change, so work on it can be kept in a `WeakMap`. */
   tools: readonly ModelTool[];
-  /** Within a run this array only grows; a rewritten conversation is a new array. Text parts may be blank. */
+  /** A message never changes and is the same object throughout a run, but the array may be new. Text may be blank. */
   messages: readonly Message[];
   /** The final answer must be JSON of this schema. The model asks for that natively or in the prompt; the loop checks. */
   output?: JsonSchema | undefined;

@@ -14,13 +14,19 @@ test("tool_use runs the calls and answers each", async () => {
   expect(api.requests.map(({ stream }) => stream)).toEqual([true, true]);
 });
 
-test.each(["end_turn", "stop_sequence"])("%s finishes, and runs no call that came with it", async (stop_reason) => {
-  const { tool, runs } = probe("pay");
-  const { agent } = await setUp([{ content: ["Done.", toolCall("pay")], stop_reason }, "Again."], { tools: [tool] });
-  const run = await agent.run("Go");
-  expect([run.output, runs]).toEqual(["Done.", []]);
-  expect(await agent.do("More", { history: run.messages })).toBe("Again.");
-});
+test.each(["end_turn", "stop_sequence"])(
+  "a call that comes with %s never runs, and the turn is asked again",
+  async (stop_reason) => {
+    const { tool, runs } = probe("pay");
+    const script = [
+      { content: ["Paying.", toolCall("pay")], stop_reason },
+      { content: ["Again."], stop_reason },
+    ];
+    const { agent, api } = await setUp(script, { tools: [tool] });
+    expect([await agent.do("Go"), runs]).toEqual(["Again.", []]);
+    expect(api.requests[1]).toEqual(api.requests[0]);
+  },
+);
 
 test.each([[[]], [[" \n"]], [[thinking("Hm.")]]])("an empty turn is never replayed: %j", async (content) => {
   const { agent, api } = await setUp([content, "Hello."]);
@@ -33,6 +39,7 @@ test.each([[[]], [[" \n"]], [[thinking("Hm.")]]])("an empty turn is never replay
 test.each([
   ["max_tokens", "truncated", /maxTokens/],
   ["model_context_window_exceeded", "truncated", /context window/],
+  ["server_timeout", "truncated", /time limit/],
   ["refusal", "refused", /refused/],
   ["something_new", "unknown-stop", /"something_new"/],
 ])("%s runs nothing, gives no answer, and resumes", async (stop_reason, code, message) => {

@@ -1,5 +1,16 @@
 import { afterAll, describe, expect, test } from "vitest";
-import { INVALID_KEY, redactedThinking, startStandIn, thinking, toolCall } from "../support/stand-in/index.ts";
+import {
+  fallbackBlock,
+  INVALID_KEY,
+  incomplete,
+  jpeg,
+  png,
+  redactedThinking,
+  serverToolCall,
+  startStandIn,
+  thinking,
+  toolCall,
+} from "../support/stand-in/index.ts";
 
 const api = await startStandIn(() => [thinking("First."), redactedThinking(), toolCall("a", {}, "t1")]);
 afterAll(() => api.close());
@@ -18,9 +29,14 @@ const times = (count, make) => Array.from({ length: count }, (_, index) => make(
 const many = (count, schema) => object(Object.fromEntries(times(count, (index) => [`p${index}`, schema])));
 const after = (...messages) => ({ messages: [user("Go"), ...messages] });
 const search = { type: "tool_search_tool_bm25_20251119", name: "tool_search_tool_bm25" };
+const image = (bytes) => ({
+  type: "image",
+  source: { type: "base64", media_type: "image/png", data: bytes.toString("base64") },
+});
+const showing = (...images) => ({ messages: [user(images.map(image))] });
 
-async function send(fields, { key = "k", path = "/v1/messages" } = {}) {
-  const response = await fetch(api.url + path, {
+async function send(fields, { key = "k", path = "/v1/messages", url = api.url } = {}) {
+  const response = await fetch(url + path, {
     method: "POST",
     headers: { authorization: `Bearer ${key}`, "anthropic-version": "2026-10-21" },
     body: JSON.stringify({ model: "claude-sonnet-5-6", max_tokens: 9, messages: [user("Hi")], ...fields }),
@@ -84,6 +100,18 @@ test.each([
   ["messages.0.id", { messages: [{ ...user("Hi"), id: 1 }] }],
   ["media_type", { messages: [user([{ type: "image", source: { type: "base64", media_type: "image/bmp" } }])] }],
   ["maximum of 4", { ...mark, tools: [tool(mark)], system: times(3, () => text("Be brief.", mark)) }],
+  ["ttl='1h'", { tools: [tool(mark)], cache_control: { type: "ephemeral", ttl: "1h" } }],
+  ["workspace_id", { workspace_id: "w" }],
+  ["effort", { output_config: { effort: "most" } }],
+  ["input_examples.0", { tools: [tool({ input_examples: [{ extra: 1 }] })] }],
+  ["does not match the provided media type", showing(jpeg())],
+  ["maximum of 8000 pixels", showing(png(1, 8001))],
+  ["maximum of 2000 pixels", showing(png(2001), ...times(20, () => png()))],
+  ["too many images", showing(...times(101, () => png()))],
+  ["maximum of 10485760", showing(png(1, 1, 7_864_321))],
+  ["tool_use block before the final fallback", after(assistant([call("t"), fallbackBlock()]), user([result("t")]))],
+  ["thinking block before the final fallback", after(assistant([thinking(), fallbackBlock()]), user("On"))],
+  ["server_tool_use block before", after(assistant([serverToolCall("a", {}, "s"), fallbackBlock()]), user("On"))],
   ["malformed", { messages: [null] }],
 ])("400: %s", async (reason, fields) => {
   expect(await send(fields)).toMatchObject({ status: 400, error: { message: expect.stringContaining(reason) } });
@@ -100,7 +128,39 @@ test("401 for a missing or wrong key, 404 for a retired model or another path", 
   expect(replies.map((reply) => reply.status)).toEqual([401, 401, 404, 404]);
 });
 
+test("413 past 32 MB", async () => {
+  expect((await send({ system: "a".repeat(32_000_000) })).status).toBe(413);
+});
+
+test("Bedrock refuses a cache mark on the request", async () => {
+  const path = "/model/us.anthropic.claude-sonnet-5-6/invoke-with-response-stream";
+  const { error } = await send({ ...mark, anthropic_version: "2026-10-21" }, { path });
+  expect(error.message).toContain("cache_control");
+});
+
+test("a pending server call needs its container, an incomplete call cannot return, and a window has an end", async () => {
+  const pending = serverToolCall("code_execution", {}, "s1");
+  const container = { id: "c1", expires_at: "2099-01-01T00:00:00Z" };
+  const turn = { content: [pending, incomplete(toolCall("a", {}, "t1"))], container };
+  const { url, close } = await startStandIn(() => turn, { contextTokens: 1000 });
+  await send({}, { url });
+  const replies = [
+    await send(after(assistant([pending])), { url }),
+    await send(after(assistant([call("t1")]), user([result("t1")])), { url }),
+    await send({ system: "word ".repeat(1000) }, { url }),
+    await send({ ...after(assistant([pending])), container: "c1" }, { url }),
+  ];
+  await close();
+  expect(replies.map(({ error }) => error?.message)).toEqual([
+    expect.stringContaining("container is required"),
+    expect.stringContaining("incomplete block"),
+    expect.stringContaining("prompt is too long"),
+    undefined,
+  ]);
+});
+
 test.each([
+  showing(png(8000, 8000), ...times(19, () => png())),
   strict(many(23, { type: "string", format: "uuid", default: "" })),
   strict({ anyOf: [{ $ref: "#/$defs/A" }, { const: 1 }] }, { A: { type: "array", minItems: 1 } }),
   { tools: [tool({ defer_loading: true }), search] },

@@ -1,9 +1,11 @@
 /** Assembles a provider's stream into one turn. */
-
 import type { AssistantPart } from "../../model/messages.ts";
 import type { ModelReply, ModelRequest, StopReason, Usage } from "../../model/port.ts";
 import { toolCallFrom } from "../../model/tool-call.ts";
-import type { Wire } from "../anthropic/wire.ts";
+import { withKeyOrder } from "../key-order.ts";
+import type { Wire } from "../wire.ts";
+import type { Dialect } from "./dialect.ts";
+import { splitAtLoneClose, ThinkTags } from "./think-tags.ts";
 
 const STOPS: Record<string, StopReason> = {
   stop: "end",
@@ -14,13 +16,24 @@ const STOPS: Record<string, StopReason> = {
   interrupted: "retry",
 };
 
+type Prose = AssistantPart & { type: "text" | "thinking" };
+
+/** A text or a reasoning that is still arriving. */
+interface Open {
+  part: Prose;
+  tags: ThinkTags;
+  /** What its `<think>` block says. */
+  thought?: Prose;
+}
+
 function stopOf({ unified, raw }: Wire, hasCalls: boolean): Pick<ModelReply, "stop" | "detail"> {
-  if (raw === "pause_turn") return { stop: "continue" };
+  if (raw === "pause_turn" || raw === "compaction") return { stop: "continue" };
   // Providers close a stream that broke off with a finish that has no reason.
   if (unified === undefined || (unified === "other" && !raw))
     return { stop: "retry", detail: "The stream ended early." };
   const stop = raw === "schema_enforcement_failed" ? "retry" : (STOPS[unified] ?? "unknown");
-  // Several providers say "stop" after calls.
+  // Claude's calls may run only on "tool_use", but several other providers say "stop" after calls.
+  if (hasCalls && raw === "end_turn") return { stop: "retry", detail: 'It wrote a call, but stopped with "end_turn".' };
   if (stop === "end") return { stop: hasCalls ? "tool-calls" : stop };
   const fix = stop === "truncated" ? ' Raise "maxOutputTokens" in fromAiSdkModel, or shorten the conversation.' : "";
   return { stop, detail: `The provider's reason: ${raw ?? unified}.${fix}` };
@@ -36,46 +49,115 @@ function usageOf({ inputTokens = {}, outputTokens = {} }: Wire = {}): Usage {
   };
 }
 
-/** What is needed to replay a part is kept under `key`. Reasoning is marked with the `binding` that it was made under. */
-export async function readReply(
-  stream: AsyncIterable<Wire>,
-  { key, binding }: { key: string; binding: string },
-  onDelta: ModelRequest["onDelta"],
-): Promise<ModelReply> {
-  const content: AssistantPart[] = [];
-  const open = new Map<string, AssistantPart & { text: string }>();
-  let finish: Wire = {};
+/** OpenAI's remarks on its way to an answer, which may hold a draft of it. */
+const isCommentary = ({ providerMetadata = {} }: Wire): boolean =>
+  Object.values<Wire>(providerMetadata).some((fields) => fields?.phase === "commentary");
 
-  /** A signature may come with any event of its part. */
-  const keep = (part: AssistantPart, { providerMetadata }: Wire): AssistantPart => {
+export class Assembly {
+  readonly #request: ModelRequest;
+  readonly #dialect: Dialect;
+  /** Stands for all that the model had read. Its reasoning is marked with it. */
+  readonly #binding: string;
+  readonly #open = new Map<string, Open>();
+  /** The tool of each call whose arguments are streamed, by id. */
+  readonly #streamedCalls = new Map<string, string>();
+  #content: AssistantPart[] = [];
+  #response: ModelReply["response"];
+  #finish: Wire | undefined;
+
+  constructor(request: ModelRequest, dialect: Dialect, binding: string) {
+    this.#request = request;
+    this.#dialect = dialect;
+    this.#binding = binding;
+  }
+
+  get isWhole(): boolean {
+    return this.#finish !== undefined;
+  }
+
+  add(event: Wire): void {
+    const [, kind, phase] = /^(text|reasoning)-(start|delta|end)$/.exec(event.type) ?? [];
+    if (kind) this.#addProse(kind, phase, event);
+    else if (event.type.startsWith("tool-") && !event.providerExecuted) this.#addToCall(event);
+    else if (event.type === "custom") {
+      this.#content.push(this.#keep({ type: "native", native: { [this.#dialect.key]: { kind: event.kind } } }, event));
+    } else if (event.type === "raw" && event.rawValue?.content_block?.type === "fallback") {
+      // Another Claude has taken over, and makes the calls again if it wants them.
+      this.#content = this.#content.filter(({ type }) => type === "text");
+    } else if (event.type === "response-metadata") this.#response = { id: event.id, model: event.modelId };
+    else if (event.type === "finish") this.#finish = event;
+    else if (event.type === "error") throw event.error;
+  }
+
+  reply(): ModelReply {
+    for (const open of this.#open.values()) this.#extend(open, open.tags.end());
+    const content = this.#request.output ? this.#content.flatMap(splitAtLoneClose) : this.#content;
+    const hasCalls = content.some(({ type }) => type === "tool-call");
+    const ending = stopOf(this.#finish?.finishReason ?? {}, hasCalls);
+    const remarks = content.some((part) => part.native?.[this.#dialect.key]?.isCommentary);
+    if (ending.stop === "end" && remarks && !content.some(({ type }) => type === "text")) ending.stop = "continue";
+    return { content, ...ending, usage: usageOf(this.#finish?.usage), response: this.#response };
+  }
+
+  #addProse(kind: string, phase: string | undefined, event: Wire): void {
+    let open = phase === "start" ? undefined : this.#open.get(kind + event.id);
+    if (!open) {
+      open = { part: this.#newProse(kind, event), tags: new ThinkTags() };
+      this.#open.set(kind + event.id, open);
+      this.#content.push(open.part);
+    }
+    this.#keep(open.part, event);
+    if (open.part.type === "thinking") this.#append(open.part, event.delta ?? "");
+    else this.#extend(open, phase === "end" ? open.tags.end() : open.tags.add(event.delta ?? ""));
+  }
+
+  #newProse(kind: string, event: Wire): Prose {
+    if (kind === "text" && !isCommentary(event)) return { type: "text", text: "" };
+    const replay: Wire = kind === "text" ? { isCommentary: true } : { binding: this.#binding };
+    return { type: "thinking", text: "", native: { [this.#dialect.key]: replay } };
+  }
+
+  #extend(open: Open, pieces: ReturnType<ThinkTags["add"]>): void {
+    for (const [type, text] of pieces) {
+      if (type === "thinking" && !open.thought) {
+        open.thought = { type, text: "" };
+        this.#content.splice(this.#content.indexOf(open.part), 0, open.thought);
+      }
+      this.#append((type === "thinking" && open.thought) || open.part, text);
+    }
+  }
+
+  #append(part: Prose, text: string): void {
+    part.text += text;
+    if (text) this.#request.onDelta(part.type, text);
+  }
+
+  #addToCall(event: Wire): void {
+    const { type, id, toolCallId, toolName } = event;
+    const tell = this.#request.onToolInput;
+    if (type === "tool-input-start") {
+      this.#streamedCalls.set(id, toolName);
+      tell?.(id, toolName, "");
+    } else if (type === "tool-input-delta") {
+      const tool = this.#streamedCalls.get(id);
+      if (tool && event.delta) tell?.(id, tool, event.delta);
+    } else if (type === "tool-call") {
+      if (!this.#streamedCalls.has(toolCallId))
+        for (const text of ["", event.input]) tell?.(toolCallId, toolName, text);
+      // Gemini sends arguments as an object, which its provider has parsed and written out again.
+      const call = toolCallFrom(toolCallId, toolName, event.input, this.#dialect.maker === "gemini");
+      this.#content.push(withKeyOrder(this.#keep(call, event)));
+    }
+  }
+
+  /** Keeps what the provider needs to replay `part`. A signature may come with any of its events. */
+  #keep(part: AssistantPart, { providerMetadata }: Wire): AssistantPart {
     if (!providerMetadata) return part;
+    const { key } = this.#dialect;
     const metadata: Wire = { ...(part.native?.[key]?.metadata as Wire) };
     for (const [provider, fields] of Object.entries<Wire>(JSON.parse(JSON.stringify(providerMetadata)))) {
       metadata[provider] = { ...metadata[provider], ...fields };
     }
     return Object.assign(part, { native: { [key]: { ...part.native?.[key], metadata } } });
-  };
-
-  for await (const event of stream) {
-    const [, kind, phase] = /^(text|reasoning)-(start|delta|end)$/.exec(event.type) ?? [];
-    if (kind) {
-      const type = kind === "text" ? kind : "thinking";
-      let part = phase === "start" ? undefined : open.get(kind + event.id);
-      if (!part) {
-        part = type === "text" ? { type, text: "" } : { type, text: "", native: { [key]: { binding } } };
-        open.set(kind + event.id, part);
-        content.push(part);
-      }
-      keep(part, event);
-      part.text += event.delta ?? "";
-      if (event.delta) onDelta(type, event.delta);
-    } else if (event.type === "tool-call" && !event.providerExecuted) {
-      content.push(keep(toolCallFrom(event.toolCallId, event.toolName, event.input), event));
-    } else if (event.type === "custom") {
-      content.push(keep({ type: "native", native: { [key]: { kind: event.kind } } }, event));
-    } else if (event.type === "finish") finish = event;
-    else if (event.type === "error") throw event.error;
   }
-  const hasCalls = content.some(({ type }) => type === "tool-call");
-  return { content, ...stopOf(finish.finishReason ?? {}, hasCalls), usage: usageOf(finish.usage) };
 }

@@ -1,19 +1,8 @@
 /** Builds a turn from stream events. The SDK's own helper completes cut JSON in silence, so it is not used. */
-import type { ModelReply, ModelRequest, StopReason, Usage } from "../../model/port.ts";
-import { toPart } from "./blocks.ts";
-import type { Transcript } from "./transcript.ts";
-import type { Wire } from "./wire.ts";
-
-const STOPS = new Map<string, [StopReason, detail?: string]>([
-  ["tool_use", ["tool-calls"]],
-  ["end_turn", ["end"]],
-  ["stop_sequence", ["end"]],
-  ["pause_turn", ["continue"]],
-  ["max_tokens", ["truncated", "It reached its token limit: raise it with anthropic(id, { maxTokens })."]],
-  ["model_context_window_exceeded", ["truncated", "The context window is full: shorten the history or the results."]],
-  ["refusal", ["refused"]],
-  ["schema_enforcement_failed", ["retry", "The provider could not enforce a strict schema."]],
-]);
+import type { ModelReply, ModelRequest, Usage } from "../../model/port.ts";
+import { withKeyOrder } from "../key-order.ts";
+import type { Wire } from "../wire.ts";
+import { type Streamed, toPart } from "./blocks.ts";
 
 const COUNTS = [
   ["inputTokens", "input_tokens"],
@@ -22,47 +11,80 @@ const COUNTS = [
   ["cacheWriteTokens", "cache_creation_input_tokens"],
 ] as const;
 
+const PLAIN_BLOCK = /^(text|thinking|tool_use)$/;
+
 export class Assembly {
   readonly usage: Partial<Usage> = {};
   /** A stream that ends early ends quietly, so only its last event shows that nothing is missing. */
   isWhole = false;
-  readonly #blocks: { block: Wire; json: string }[] = [];
-  readonly #onDelta: ModelRequest["onDelta"];
-  readonly #transcript: Transcript;
-  #ending: Wire = {};
+  readonly #request: ModelRequest;
+  readonly #blocks: Streamed[] = [];
+  /** The block that follows an incomplete one takes its index. */
+  readonly #byIndex: Streamed[] = [];
+  /** The reply's own fields, such as `id` and `stop_reason`. */
+  readonly #message: Wire = {};
 
-  constructor(onDelta: ModelRequest["onDelta"], transcript: Transcript) {
-    this.#onDelta = onDelta;
-    this.#transcript = transcript;
+  constructor(request: ModelRequest) {
+    this.#request = request;
   }
 
   add(event: Wire): void {
-    if (event.type === "content_block_delta") this.#extend(event.index, event.delta);
-    else if (event.type === "content_block_start") {
-      const block = event.content_block;
-      this.#blocks[event.index] = { block, json: "" };
-      if (block.type === "text" && block.text) this.#onDelta("text", block.text);
-    } else if (event.type === "message_stop") this.isWhole = true;
-    else if (event.type === "message_delta") this.#ending = event.delta;
-    const usage = (event.message ?? event).usage;
-    if (usage) for (const [ours, theirs] of COUNTS) this.usage[ours] = usage[theirs] ?? this.usage[ours] ?? 0;
+    const { type, index } = event;
+    if (type === "content_block_delta") this.#extend(this.#open(index), event.delta);
+    else if (type === "content_block_start") this.#begin(index, event.content_block);
+    else if (type === "content_block_stop") this.#open(index).isIncomplete = event.incomplete;
+    else if (type === "message_stop") this.isWhole = true;
+    else {
+      const { message, delta, usage = message?.usage } = event;
+      for (const [field, value] of Object.entries(message ?? delta ?? {}))
+        this.#message[field] = value ?? this.#message[field];
+      if (usage) for (const [ours, theirs] of COUNTS) this.usage[ours] = usage[theirs] ?? this.usage[ours] ?? 0;
+      this.#message.iterations = usage?.iterations ?? this.#message.iterations;
+    }
   }
 
-  reply(): ModelReply {
-    const { stop_reason, stop_details } = this.#ending;
-    const [stop, detail] = STOPS.get(stop_reason) ?? ["unknown", `Its stop reason was ${JSON.stringify(stop_reason)}.`];
-    const content = this.#blocks.flatMap(({ block, json }) => toPart(block, json, () => this.#transcript.binding()));
-    const told = [stop_details?.explanation, stop_details?.category && `(${stop_details.category})`];
-    const cause = stop_details ?? undefined;
-    return { content, stop, detail: detail ?? told.filter(Boolean).join(" "), cause, usage: this.usage };
+  /** `binding` stands for all that the model had read. */
+  async reply(binding: () => string): Promise<ModelReply> {
+    const { id, model, stop_reason, container, iterations } = this.#message;
+    // The tokens of a compaction, or of an advisor, are in no total.
+    for (const usage of iterations ?? []) {
+      if (!/^(compaction|advisor_message)$/.test(usage.type)) continue;
+      for (const [ours, theirs] of COUNTS) this.usage[ours] += usage[theirs] ?? 0;
+    }
+    const partsOf = (blocks: Streamed[]): ModelReply["content"] =>
+      blocks.map((each) => withKeyOrder(toPart(each, binding)));
+    const about = { usage: this.usage, response: { id, model } };
+
+    const hasCalls = this.#blocks.some(({ block }) => block.type === "tool_use");
+    const arePlain = this.#blocks.every(({ block, isIncomplete }) => PLAIN_BLOCK.test(block.type) && !isIncomplete);
+    if (arePlain && !container && stop_reason === (hasCalls ? "tool_use" : "end_turn")) {
+      return { content: partsOf(this.#blocks), stop: hasCalls ? "tool-calls" : "end", ...about };
+    }
+    const { readTurn } = await import("./turns.ts");
+    return { ...readTurn(this.#message, this.#blocks, partsOf), ...about };
   }
 
-  #extend(index: number, { type, ...fields }: Wire): void {
-    const open = this.#blocks[index];
+  #open(index: number): Streamed {
+    const open = this.#byIndex[index];
     if (!open) throw new Error(`block ${index} has no beginning.`);
+    return open;
+  }
+
+  #begin(index: number, block: Wire): void {
+    const streamed = { block, json: "" };
+    this.#blocks.push(streamed);
+    this.#byIndex[index] = streamed;
+    if (block.type === "tool_use") this.#request.onToolInput?.(block.id, block.name, "");
+    if (block.type === "text" && block.text) this.#request.onDelta("text", block.text);
+  }
+
+  #extend(open: Streamed, { type, ...fields }: Wire): void {
     const { block } = open;
-    if (type === "input_json_delta") open.json += fields.partial_json;
-    else if (type === "citations_delta") {
+    if (type === "input_json_delta") {
+      const piece = fields.partial_json ?? "";
+      open.json += piece;
+      if (piece && block.type === "tool_use") this.#request.onToolInput?.(block.id, block.name, piece);
+    } else if (type === "citations_delta") {
       block.citations ??= [];
       block.citations.push(fields.citation);
     } else {
@@ -71,8 +93,8 @@ export class Assembly {
         if (typeof piece === "string") block[field] = (block[field] ?? "") + piece;
         else if (field in block) block[field] = piece;
       }
-      if (type === "text_delta") this.#onDelta("text", fields.text);
-      else if (type === "thinking_delta") this.#onDelta("thinking", fields.thinking);
+      if (type === "text_delta") this.#request.onDelta("text", fields.text);
+      else if (type === "thinking_delta") this.#request.onDelta("thinking", fields.thinking);
     }
   }
 }

@@ -1,11 +1,22 @@
 /** Our parts as the API's content blocks, and back. */
-import type { ResultFile } from "../../call/outcome.ts";
-import type { AssistantPart, Message } from "../../model/messages.ts";
+import type { AssistantPart, Part, ResultFile } from "../../model/messages.ts";
 import { toolCallFrom } from "../../model/tool-call.ts";
-import type { Wire } from "./wire.ts";
+import type { Wire } from "../wire.ts";
+
+/** A block of a reply. */
+export interface Streamed {
+  block: Wire;
+  /** A call's input, as far as it has come. */
+  json: string;
+  isIncomplete?: boolean | undefined;
+}
 
 /** Another provider's ids may hold characters that this one refuses. */
 const safeId = (id: string): string => id.replace(/[^\w-]/g, (found) => `-${found.charCodeAt(0)}-`);
+
+/** A store may have put them in any order. */
+export const sortedFields = (block: Wire): [string, unknown][] =>
+  Object.entries(block).sort(([one], [other]) => (one < other ? -1 : 1));
 
 function fileBlock({ mediaType, data, name }: ResultFile & { name?: string }): Wire {
   const source = { type: mediaType === "text/plain" ? "text" : "base64", media_type: mediaType, data };
@@ -13,8 +24,9 @@ function fileBlock({ mediaType, data, name }: ResultFile & { name?: string }): W
 }
 
 /** Nothing for a part that the API would refuse: blank text, or what only another provider can read. */
-export function toBlock(part: Message["content"][number]): Wire | undefined {
-  const native = "native" in part ? part.native?.anthropic : undefined;
+export function toBlock(part: Part): Wire | undefined {
+  const stored = "native" in part ? part.native?.anthropic : undefined;
+  const native = stored && Object.fromEntries(sortedFields(stored));
   switch (part.type) {
     case "text":
       return part.text.trim() ? { type: "text", text: part.text, ...native } : undefined;
@@ -39,8 +51,8 @@ function keep(fields: Wire): Pick<AssistantPart, "native"> {
   return kept.length > 0 ? { native: { anthropic: Object.fromEntries(kept) } } : {};
 }
 
-/** `json` is the block's streamed input, and `binding` stands for all that the model had read. */
-export function toPart(block: Wire, json: string, binding: () => string): AssistantPart {
+/** `binding` stands for all that the model had read. */
+export function toPart({ block, json }: Streamed, binding: () => string): AssistantPart {
   if (block.type === "text") {
     const { type, text, ...rest } = block;
     return { type, text, ...keep(rest) };
@@ -51,10 +63,10 @@ export function toPart(block: Wire, json: string, binding: () => string): Assist
   }
   if (block.type === "tool_use") {
     const { type: _, id, name, input, ...rest } = block;
-    return { ...toolCallFrom(id, name, json || JSON.stringify(input ?? {})), ...keep(rest) };
+    return { ...toolCallFrom(id, name, json || JSON.stringify(input ?? {}), !json), ...keep(rest) };
   }
-  return {
-    type: "native",
-    native: { anthropic: json ? { ...block, input: toolCallFrom("", "", json).input } : block },
-  };
+  if (!json) return { type: "native", native: { anthropic: block } };
+  // The server has run its own call already, so the input goes back whatever numbers it holds.
+  const { input, fault } = toolCallFrom("", "", json);
+  return { type: "native", native: { anthropic: { ...block, input: fault ? JSON.parse(json) : input } } };
 }

@@ -1,62 +1,90 @@
 /** Sends requests through Anthropic's SDK. Only `import()` may reach this module, as it brings the SDK along. */
 import { BaseAnthropic } from "@anthropic-ai/sdk/client";
-import type { Messages } from "@anthropic-ai/sdk/resources/messages/messages";
-import { sleep } from "../../base/abort.ts";
+import { sendFitted } from "../../files/fit.ts";
+import { ANTHROPIC_LIMITS } from "../../files/limits.ts";
+import type { Message } from "../../model/messages.ts";
 import type { Model, ModelReply, ModelRequest } from "../../model/port.ts";
+import { Deadline } from "../deadline.ts";
 import { Assembly } from "./assembly.ts";
-import { explain, isTransient } from "./faults.ts";
-import type { AnthropicOptions } from "./index.ts";
-import { withoutLongWaits } from "./long-waits.ts";
-import { checkKey, checkOptions } from "./options.ts";
-import { Prefixes } from "./prefix.ts";
-import { Transcript } from "./transcript.ts";
+import type { AnthropicOptions, Send, Settings } from "./options.ts";
+import { type Prefix, Prefixes } from "./prefix.ts";
+import { Transcripts } from "./transcript.ts";
 
-const RETRY_DELAY_MS = 400;
+const CONNECTION_OPTION = /^(apiKey|baseURL|fetch)$/;
 
-export function connect(id: string, options: AnthropicOptions): Model {
-  checkOptions(options);
-  const { apiKey, baseURL, fetch, client, maxTokens = 32_000, betas = [] } = options;
-  const head = { model: id, max_tokens: maxTokens, stream: true } as const;
-  const headers = { "content-type": "application/json", ...(betas.length > 0 && { "anthropic-beta": betas.join() }) };
-  const prefixes = new Prefixes(head, options);
-  const transcripts = new WeakMap<object, Transcript>();
-  let own: BaseAnthropic | undefined;
+async function settingsOf(id: string, options: AnthropicOptions): Promise<Settings> {
+  const defaults: Settings = {
+    fields: { model: id, max_tokens: 32_000, stream: true },
+    headers: { "content-type": "application/json" },
+    cacheMark: { type: "ephemeral" },
+    serverTools: [],
+    limits: ANTHROPIC_LIMITS,
+    route: "Anthropic",
+  };
+  if (Object.keys(options).every((name) => CONNECTION_OPTION.test(name))) return defaults;
+  return (await import("./settings.ts")).applyOptions(defaults, options);
+}
 
-  function send(body: string, signal: AbortSignal | undefined): PromiseLike<AsyncIterable<object>> {
-    // Clients for other clouds rewrite the body, so they need it as an object.
-    if (client)
-      return (client.messages as Messages).create({ ...JSON.parse(body), ...head }, { headers, signal }) as never;
-    own ??= new BaseAnthropic({ apiKey: apiKey?.trim() || undefined, baseURL, fetch: withoutLongWaits(fetch) });
-    checkKey(own.apiKey);
-    return own.post("/v1/messages", { body, headers, signal, stream: true });
-  }
+function makeClient({ apiKey, baseURL, fetch: given }: AnthropicOptions): BaseAnthropic {
+  return new BaseAnthropic({
+    apiKey: apiKey?.trim() || undefined,
+    baseURL,
+    // A request's span is for a middleware to make, and there must not be two.
+    openTelemetry: false,
+    async fetch(url, init) {
+      const response = await (given ?? fetch)(url, init);
+      return response.ok ? response : (await import("./faults.ts")).withoutLongWait(response);
+    },
+  });
+}
 
-  async function generate(request: ModelRequest): Promise<ModelReply> {
-    let transcript = transcripts.get(request.messages);
-    if (!transcript?.serves(request)) {
-      transcript = new Transcript(request, prefixes.of(request));
-      transcripts.set(request.messages, transcript);
-    }
-    const assembly = new Assembly(request.onDelta, transcript);
-    let events: AsyncIterable<object> | undefined;
-    let cause: unknown;
+export async function connect(id: string, options: AnthropicOptions): Promise<Model> {
+  const settings = await settingsOf(id, options);
+  const { headers, limits } = settings;
+  const prefixes = new Prefixes(settings);
+  const transcripts = new Transcripts(settings);
+  let client: BaseAnthropic | undefined;
+
+  const sendOurselves: Send = async (body, { signal }) => {
+    client ??= makeClient(options);
+    // `fetch` would put a key that it cannot send in its error's message.
+    if (/[^ -~]/.test(client.apiKey ?? client.authToken ?? "")) throw (await import("./faults.ts")).unsendableKey();
+    return client.post("/v1/messages", { body, headers, signal, stream: true });
+  };
+  const send = settings.send ?? sendOurselves;
+
+  async function ask(request: ModelRequest, prefix: Prefix, messages: readonly Message[]): Promise<ModelReply> {
+    const { body, binding } = await transcripts.write(prefix, messages);
+    const assembly = new Assembly(request);
+    const deadline = new Deadline();
+    let hasBegun = false;
+    let error: unknown;
     try {
-      events = await send(transcript.body(), request.signal);
-      for await (const event of events) assembly.add(event);
-      if (assembly.isWhole) return assembly.reply();
-    } catch (error) {
-      // The SDK has already retried whatever failed before the stream began.
-      if (events && isTransient(error)) cause = error;
-      else {
-        // A client that found no key would never look again.
-        own = undefined;
-        throw explain(error, id);
-      }
+      await deadline.run(async () => {
+        const events = await send(body, { headers, signal: deadline.signal });
+        hasBegun = true;
+        for await (const event of events) {
+          assembly.add(event);
+          if (event.type === "message_stop") deadline.closeSoon();
+        }
+      }, request.signal);
+    } catch (thrown) {
+      error = thrown;
     }
-    await sleep(RETRY_DELAY_MS * (0.5 + Math.random()), request.signal);
-    const detail = `The reply broke off${cause instanceof Error ? `: ${cause.message}` : "."}`;
-    return { content: [], stop: "retry", detail, cause, usage: assembly.usage };
+    if (assembly.isWhole) return assembly.reply(binding);
+
+    // A client that found no key would never look again.
+    if (!client?.credentials) client = undefined;
+    const { afterFailure } = await import("./faults.ts");
+    const reply = await afterFailure(request, settings, { error, hasBegun, isLate: deadline.signal.aborted });
+    return { ...reply, usage: assembly.usage };
   }
 
-  return { generate };
+  return {
+    async generate(request) {
+      const prefix = await prefixes.of(request);
+      const room = { ...limits, bytes: limits.bytes - prefix.bytes };
+      return sendFitted(request.messages, room, (messages) => ask(request, prefix, messages));
+    },
+  };
 }

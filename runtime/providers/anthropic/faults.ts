@@ -1,29 +1,74 @@
-/** Sorts the SDK's errors. They are read by shape, as a user's own client has its own classes. */
+/** What follows a request that failed. The SDK's errors are read by shape, as a user's client has its own classes. */
 import { ToolwrightError } from "../../errors/classes.ts";
+import {
+  contextOverflow,
+  credentialsRefused,
+  missingAnthropicKey,
+  pastDeadline,
+  requestFailed,
+  unknownClaudeModel,
+} from "../../errors/models.ts";
+import type { ModelReply, ModelRequest } from "../../model/port.ts";
+import { DEADLINE_MINUTES } from "../deadline.ts";
+import { backOff, isOutageStatus, isOverflow } from "../failures.ts";
+import type { Settings } from "./options.ts";
 
-interface SdkError extends Error {
+export { unsendableKey } from "../../errors/models.ts";
+
+const MAX_WAIT_SECONDS = 300;
+
+/** The errors in mid-stream that are worth another request. A broken connection has no type. */
+const TRANSIENT_TYPE = /^(overloaded_error|api_error|rate_limit_error|timeout_error|)$/;
+const UNREACHABLE = /^(Connection|Failed to reach)|timed out/;
+const ABOUT_CREDENTIALS = /credential|profile|config file|token (endpoint|exchange|refresh)/i;
+
+interface SdkError {
+  message?: string;
   status?: number;
   type?: string | null;
 }
 
-/** Whether an error in mid-stream is worth another request. A broken connection has no `type`. */
-export const isTransient = (error: unknown): boolean =>
-  /^(overloaded_error|api_error|rate_limit_error|timeout_error|)$/.test((error as SdkError).type ?? "");
+interface Failure {
+  /** Missing if the stream ended early with no error. */
+  error: unknown;
+  hasBegun: boolean;
+  isLate: boolean;
+}
+
+/** The SDK waits in silence for as long as `retry-after` says, even for days. Past the limit, the request fails instead. */
+export function withoutLongWait(response: Response): Response {
+  const headers = new Headers(response.headers);
+  const after = headers.get("retry-after") ?? "";
+  const seconds =
+    Number(headers.get("retry-after-ms")) / 1000 || Number(after) || (Date.parse(after) - Date.now()) / 1000;
+  if (!(seconds > MAX_WAIT_SECONDS)) return response;
+  headers.set("x-should-retry", "false");
+  return new Response(response.body, { status: response.status, headers });
+}
 
 /** An error that says what to do, with the SDK's as its cause. */
-export function explain(cause: unknown, id: string): ToolwrightError {
+function explain(cause: unknown, { route, fields: { model } }: Settings): ToolwrightError {
   if (cause instanceof ToolwrightError) return cause;
-  const { status, message = String(cause) } = Object(cause) as SdkError;
-  const fault = (code: string, text: string): ToolwrightError => new ToolwrightError(code, text, { cause });
-  const giveKey = "Set ANTHROPIC_API_KEY, or pass the model as anthropic(id, { apiKey }).";
-  if (message.startsWith("Could not resolve authentication")) {
-    const orLogIn = "For a login profile or federation, pass your own SDK client as anthropic(id, { client }).";
-    return new ToolwrightError("missing-api-key", `There is no Anthropic API key. ${giveKey} ${orLogIn}`);
+  const { status, message = String(cause) }: SdkError = Object(cause);
+  const isCloud = route === "Bedrock" || route === "Vertex";
+  const isOutage = status ? isOutageStatus(status) : UNREACHABLE.test(message);
+  if (message.startsWith("Could not resolve authentication")) return missingAnthropicKey();
+  if (isOverflow(status, message)) return contextOverflow(model, cause);
+  if (status === 401 || (status === 403 && isCloud)) return credentialsRefused(route, cause);
+  if (!status && !isOutage && ABOUT_CREDENTIALS.test(message)) return credentialsRefused(route, cause);
+  if ((status === 404 && /model/i.test(message)) || message.includes("model identifier is invalid")) {
+    return unknownClaudeModel(model, route, cause);
   }
-  if (status === 401) return fault("invalid-api-key", `Anthropic refused the API key. ${giveKey} (${message})`);
-  if (status === 404 && message.includes("model")) {
-    const fix = "It may be misspelt or retired: use a current id, such as claude-sonnet-5-6.";
-    return fault("unknown-model", `Anthropic has no model ${JSON.stringify(id)}. ${fix}`);
-  }
-  return fault("model-failed", `The request to Anthropic failed: ${message}`);
+  return requestFailed(isCloud ? route : "Anthropic", cause, isOutage);
+}
+
+/** Throws, or gives the reply that makes the loop ask again. The SDK has already retried all that came before the stream. */
+export async function afterFailure(request: ModelRequest, settings: Settings, failure: Failure): Promise<ModelReply> {
+  const { error, hasBegun, isLate } = failure;
+  request.signal?.throwIfAborted();
+  if (isLate) throw pastDeadline("Anthropic", DEADLINE_MINUTES);
+  const { type, message = "" }: SdkError = Object(error);
+  if (!hasBegun || !TRANSIENT_TYPE.test(type ?? "") || isOverflow(undefined, message)) throw explain(error, settings);
+  await backOff(request);
+  return { content: [], stop: "retry", detail: `The reply broke off${message ? `: ${message}` : "."}`, cause: error };
 }

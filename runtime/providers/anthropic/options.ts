@@ -1,39 +1,51 @@
-import { checkNames } from "../../base/check-names.ts";
-import { ToolwrightError } from "../../errors/classes.ts";
-import type { AnthropicOptions } from "./index.ts";
+import type { Route } from "../../errors/models.ts";
+import type { RequestLimits } from "../../files/limits.ts";
+import type { Wire } from "../wire.ts";
 
-const NAMES = ["apiKey", "baseURL", "fetch", "client", "maxTokens", "serverTools", "betas", "extraBody"];
-
-/** Fields that the loop writes, with the option that sets each. */
-const OWN_FIELDS = {
-  model: "the model's id",
-  max_tokens: '"maxTokens"',
-  system: 'the Agent\'s "system"',
-  tools: '"serverTools"',
-  messages: 'the run\'s "history"',
-  stream: "agent.do() for a whole answer",
-};
-
-function faultIn(options: AnthropicOptions): string | undefined {
-  const { client, apiKey, baseURL, fetch, maxTokens = 1, extraBody = {} } = options;
-  if (client && (apiKey || baseURL || fetch))
-    return 'With "client", set "apiKey", "baseURL" and "fetch" on the client.';
-  if (!Number.isInteger(maxTokens) || maxTokens < 1) return '"maxTokens" must be a whole number above 0.';
-  const notList = (["betas", "serverTools"] as const).find((name) => !Array.isArray(options[name] ?? []));
-  if (notList) return `"${notList}" must be a list.`;
-  const taken = Object.entries(OWN_FIELDS).find(([field]) => field in extraBody);
-  return taken && `"extraBody" cannot set "${taken[0]}". Use ${taken[1]}.`;
+/** The options of `anthropic(id, options)`. */
+export interface AnthropicOptions {
+  /** Default: `ANTHROPIC_API_KEY`, then `ANTHROPIC_AUTH_TOKEN`, then the SDK's login profile or federation. */
+  apiKey?: string | undefined;
+  /** Default: `ANTHROPIC_BASE_URL`, then Anthropic's API. */
+  baseURL?: string | undefined;
+  fetch?: typeof fetch | undefined;
+  /** Your own client of Anthropic's SDK, or of its Bedrock or Vertex SDK, in place of `apiKey`, `baseURL` and `fetch`. */
+  client?: { messages: { create(body: never, options: never): unknown } } | undefined;
+  /** The most tokens in one reply, thinking included. 32,000 by default. */
+  maxTokens?: number | undefined;
+  /** How much work the model puts into a reply. The default is the model's own. */
+  effort?: "low" | "medium" | "high" | "xhigh" | "max" | undefined;
+  /** `"summarized"` shows the model's thinking, and `"omitted"` hides it. An object is the API's `thinking` field. */
+  thinking?: "summarized" | "omitted" | { type?: string; display?: string; [field: string]: unknown } | undefined;
+  /** How long the prompt cache lasts after each use: `"5m"` by default. */
+  cacheTtl?: "5m" | "1h" | undefined;
+  /** More headers for each request. */
+  headers?: Record<string, string> | undefined;
+  /** Tools that Anthropic runs, as the API describes them: `{ type, name, ... }`. */
+  serverTools?: readonly object[] | undefined;
+  /** Names for the `anthropic-beta` header. */
+  betas?: readonly string[] | undefined;
+  /** More fields for each request, such as `{ service_tier: "standard_only" }`. */
+  extraBody?: Record<string, unknown> | undefined;
 }
 
-export function checkOptions(options: AnthropicOptions): void {
-  checkNames("anthropic()", options, NAMES);
-  const fault = faultIn(options);
-  if (fault) throw new ToolwrightError("invalid-option", `anthropic(): ${fault}`);
+/** What the options come to, once they are checked. */
+export interface Settings {
+  /** Fields of each request's body. */
+  fields: Wire;
+  headers: Record<string, string>;
+  /** The value of each `cache_control`. */
+  cacheMark: Wire;
+  serverTools: readonly Wire[];
+  /** The `container` of `extraBody`, such as one with skills. */
+  container?: Wire | string | undefined;
+  limits: RequestLimits;
+  route: Route;
+  /** Sends a request's JSON through the user's client, if there is one. */
+  send?: Send | undefined;
 }
 
-/** `fetch` would put a key that it cannot send in its error's message. */
-export function checkKey(key: unknown): void {
-  if (typeof key !== "string" || !/[^ -~]/.test(key)) return;
-  const message = "The Anthropic API key holds a line break, a curly quote or another stray character. Copy it again.";
-  throw new ToolwrightError("invalid-api-key", message);
-}
+export type Send = (
+  body: string,
+  options: { headers: Record<string, string>; signal: AbortSignal },
+) => PromiseLike<AsyncIterable<Wire>>;

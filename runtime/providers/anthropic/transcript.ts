@@ -1,85 +1,102 @@
-/** One run's request body. Each message is serialised once, and later turns only append. */
-
+/** Writes request bodies. Each message is serialised once, however many requests and arrays it is in. */
 import { checksum } from "../../base/checksum.ts";
-import type { Message } from "../../model/messages.ts";
-import type { ModelRequest } from "../../model/port.ts";
-import { toBlock } from "./blocks.ts";
+import type { Message, Part } from "../../model/messages.ts";
+import { inKeyOrder } from "../key-order.ts";
+import { serialise, type Wire } from "../wire.ts";
+import { sortedFields, toBlock } from "./blocks.ts";
+import type { Settings } from "./options.ts";
 import type { Prefix } from "./prefix.ts";
-import { serialise, type Wire } from "./wire.ts";
 
-/** A database may store a block's fields in another order, which is no change to the model. */
-const inFieldOrder = (block: Wire): unknown =>
-  Object.keys(block)
-    .sort()
-    .map((field) => [field, block[field]]);
+/** A cache mark finds an earlier request's entry only this many blocks back. */
+const LOOK_BACK = 20;
 
-/** Server tools' calls that got no result before the user spoke again. The API refuses those. */
-function abandonedIn(messages: readonly Message[]): Set<unknown> {
-  const open = new Set<unknown>();
-  for (const { content } of messages.slice(0, messages.findLastIndex(({ role }) => role === "user") + 1)) {
-    for (const part of content) {
-      const block = part.type === "native" ? part.native.anthropic : undefined;
-      if (String(block?.type).endsWith("_tool_use")) open.add(block?.id);
-      else open.delete(block?.tool_use_id);
-    }
-  }
-  return open;
+interface Written {
+  role: string;
+  content: Wire[];
+  json: string;
+  /** For a message with thinking: the binding under which it was written. */
+  writtenUnder?: string | undefined;
+  /** The binding before and after this message, when that was last needed. */
+  before?: string;
+  after?: string;
 }
 
-export class Transcript {
-  readonly #request: ModelRequest;
-  readonly #prefix: Prefix;
-  readonly #abandoned: Set<unknown>;
-  #json = "";
-  #written = 0;
-  #binding: string | undefined;
-  /** Sent, but not yet folded into `#binding`: a conversation with no thinking never pays for it. */
-  #unbound: Wire[] = [];
+const isServerWork = (part: Part): boolean =>
+  part.type === "native" || ("native" in part && !!part.native?.anthropicContainer);
 
-  constructor(request: ModelRequest, prefix: Prefix) {
-    this.#request = request;
-    this.#prefix = prefix;
-    this.#abandoned = abandonedIn(request.messages);
+/** Thinking is bound to all that came before it. Under any other `binding`, the API would refuse it. */
+function write({ role: ours, content: parts }: Message, binding: string | undefined): Written {
+  const role = ours === "assistant" ? ours : "user";
+  const content = parts.flatMap((part: Part) => {
+    if (part.type === "thinking" && part.native?.anthropic?.binding !== binding) return [];
+    return toBlock(inKeyOrder(part)) ?? [];
+  });
+  return { role, content, json: serialise({ role, content }), writtenUnder: binding };
+}
+
+/** Stored thinking holds these checksums, so the way that they are made must never change. */
+function bindingAfter(before: string, message: Written): string {
+  if (message.before !== before) {
+    message.before = before;
+    message.after = checksum(before, JSON.stringify([message.role, message.content.map(sortedFields)]));
+  }
+  return message.after as string;
+}
+
+function withMark({ role, content }: Written, cache_control: Wire): string {
+  return serialise({ role, content: content.with(-1, { ...content.at(-1), cache_control }) });
+}
+
+export class Transcripts {
+  readonly #settings: Settings;
+  readonly #written = new WeakMap<Message, Written>();
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
   }
 
-  serves(request: ModelRequest): boolean {
-    const fields = ["system", "runSystem", "tools", "output"] as const;
-    return fields.every((field) => request[field] === this.#request[field]);
-  }
+  /** `binding` stands for the prompt, the tools and the messages: all that the next thinking is bound to. */
+  async write(prefix: Prefix, given: readonly Message[]): Promise<{ body: string; binding: () => string }> {
+    const { container: own } = this.#settings;
+    const { messages, container } = given.some(({ content }) => content.some(isServerWork))
+      ? (await import("./server-tools.ts")).afterServerWork(given, prefix.json, own)
+      : { messages: given, container: own };
 
-  body(): string {
-    for (const message of this.#request.messages.slice(this.#written)) this.#append(message);
-    this.#written = this.#request.messages.length;
-    return `${this.#prefix.json},"messages":[${this.#json}]}`;
-  }
-
-  /** Stands for the prompt, the tools and the messages so far: all that the next thinking's signature is bound to. */
-  binding(): string {
-    this.#binding ??= this.#prefix.checksum();
-    for (const { role, content } of this.#unbound.splice(0)) {
-      this.#binding = checksum(this.#binding, JSON.stringify([role, content.map(inFieldOrder)]));
+    const sent: Written[] = [];
+    let bound = 0;
+    let sum: string | undefined;
+    // Worked out only on demand, so a conversation with no thinking never pays for it.
+    const binding = (): string => {
+      sum ??= prefix.checksum();
+      for (; bound < sent.length; bound++) sum = bindingAfter(sum, sent[bound] as Written);
+      return sum;
+    };
+    for (const message of messages) {
+      const under = message.content.some(({ type }) => type === "thinking") ? binding() : undefined;
+      let written = this.#written.get(message);
+      if (!written || written.writtenUnder !== under) {
+        written = write(message, under);
+        this.#written.set(message, written);
+      }
+      if (written.content.length > 0) sent.push(written);
     }
-    return this.#binding;
+    return { body: this.#body(prefix, sent, container), binding };
   }
 
-  #append({ role, content: parts }: Message): void {
-    const content: Wire[] = [];
-    for (const part of parts) {
-      if (part.type === "thinking" && part.native?.anthropic?.binding !== this.binding()) continue;
-      const block = toBlock(part);
-      if (block && !this.#abandoned.has(block.id)) content.push(this.#withKnownTools(block));
-    }
-    if (content.length === 0) return;
-    const message = { role: role === "assistant" ? role : "user", content };
-    this.#json += (this.#json && ",") + serialise(message);
-    this.#unbound.push(message);
-  }
-
-  /** An earlier search may have found a tool that has since been removed, and the API refuses a reference to it. */
-  #withKnownTools(block: Wire): Wire {
-    const found: Wire[] | undefined = block.content?.tool_references;
-    if (!found) return block;
-    const known = found.filter(({ tool_name }) => this.#prefix.json.includes(`"name":${JSON.stringify(tool_name)}`));
-    return { ...block, content: { ...block.content, tool_references: known } };
+  #body(prefix: Prefix, sent: Written[], container: unknown): string {
+    const { cacheMark, route } = this.#settings;
+    const texts = sent.map(({ json }) => json);
+    const mark = (index: number): void => {
+      const message = sent[index];
+      if (message?.role === "user") texts[index] = withMark(message, cacheMark);
+    };
+    // A turn of many calls would hide the last request's entry, so that place is marked again.
+    const lastTurn = sent.slice(-2).flatMap(({ content }) => content);
+    if (lastTurn.length >= LOOK_BACK) mark(sent.length - 3);
+    // The request's own mark follows its last block. Bedrock refuses that, and takes one on the block.
+    const isOnBlock = route === "Bedrock";
+    if (isOnBlock) mark(sent.length - 1);
+    const more = serialise({ cache_control: isOnBlock ? undefined : cacheMark, container, messages: [] });
+    return `${prefix.json},${more.slice(1, -"]}".length)}${texts.join()}]}`;
   }
 }

@@ -24,10 +24,13 @@ export class Binding {
   #conversation: string;
   /** The conversation up to the last user block, then each thinking block since. */
   #chain: string;
+  /** The conversation up to the last user block. */
+  #turn: string;
 
   constructor({ system, tools = [] }: MessagesRequest) {
     this.#conversation = digest(blocksOf(system).map(canonical), tools.map(canonical));
     this.#chain = this.#conversation;
+    this.#turn = this.#conversation;
   }
 
   static after(request: MessagesRequest): Binding {
@@ -43,7 +46,9 @@ export class Binding {
 
   read(role: string, block: Block): void {
     this.#conversation = digest(this.#conversation, role, canonical(block));
-    if (role !== "assistant") this.#chain = this.#conversation;
+    if (role !== "assistant") this.#turn = this.#conversation;
+    // A fallback model starts afresh.
+    if (role !== "assistant" || block.type === "fallback") this.#chain = this.#turn;
     else if (isThinking(block)) this.#chain = this.#signature(block);
   }
 

@@ -1,13 +1,17 @@
 /** What the API asks of a conversation. */
 import { Binding, digest, isThinking } from "./binding.ts";
-import { type Block, blocksOf, isObject, type MessagesRequest, textOf } from "./request.ts";
+import { type Block, blocksOf, isObject, type Loose, type MessagesRequest, textOf } from "./request.ts";
 
 /** What a stand-in remembers of the turns that it sent. */
 export interface Issued {
-  /** The `pauseKey` of each turn that stopped with `pause_turn`. */
+  /** The `pauseKey` of each turn that stopped with `pause_turn` or `compaction`. */
   paused: Set<string>;
   /** By `callKey`, how many thinking blocks came in the same turn as a call. */
   thinking: Map<string, number>;
+  /** The ids of calls that were streamed as incomplete. */
+  incomplete: Set<string>;
+  /** By a server call's id, the container that it runs in. */
+  containers: Map<string, string>;
 }
 
 export const pauseKey = (blocks: Block[]): string => digest(blocks.at(-1)?.type, blocks.at(-1)?.text);
@@ -93,11 +97,37 @@ function* thinkingFaults(request: MessagesRequest, issued: Issued): Generator<st
   }
 }
 
-function countCacheMarks(request: MessagesRequest): number {
+function* serverWorkFaults({ messages, container }: MessagesRequest, issued: Issued): Generator<string> {
+  const blocks = messages.flatMap((message) => blocksOf(message.content));
+  const answered = new Set(blocks.map((block) => block.tool_use_id));
+  for (const [index, { content }] of messages.entries()) {
+    const turn = blocksOf(content);
+    const handover = turn.findLastIndex((block) => block.type === "fallback");
+    for (const [place, block] of turn.entries()) {
+      const at = `messages.${index}.content.${place}`;
+      const isPending = block.type === "server_tool_use" && !answered.has(block.id);
+      if (place < handover && (isThinking(block) || block.type === "tool_use" || isPending)) {
+        yield `${at}: a ${block.type} block before the final fallback block must be left out`;
+      }
+      if (block.id && issued.incomplete.has(block.id)) yield `${at}: an incomplete block cannot be sent back`;
+      const needed = isPending && issued.containers.get(block.id);
+      if (needed && needed !== (container?.id ?? container)) yield "container is required while a tool use is pending";
+    }
+  }
+}
+
+/** In the order in which the prefix is read. */
+function cacheMarksOf(request: MessagesRequest): Loose[] {
   const blocks = request.messages.flatMap((message) => blocksOf(message.content));
-  const nested = blocks.flatMap((block) => (block.type === "tool_result" ? blocksOf(block.content) : []));
-  const parts = [request, ...(request.tools ?? []), ...blocksOf(request.system), ...blocks, ...nested];
-  return parts.filter((part) => part.cache_control).length;
+  const all = blocks.flatMap((block) => (block.type === "tool_result" ? [...blocksOf(block.content), block] : block));
+  const parts = [...(request.tools ?? []), ...blocksOf(request.system), ...all, request];
+  return parts.flatMap((part) => part.cache_control ?? []);
+}
+
+function* cacheFaults(request: MessagesRequest): Generator<string> {
+  const lifetimes = cacheMarksOf(request).map((mark) => mark.ttl ?? "5m");
+  if (lifetimes.length > 4) yield "A maximum of 4 blocks with cache_control may be provided";
+  if (/5m.*1h/.test(lifetimes.join())) yield "a ttl='1h' cache_control block must not come after a ttl='5m' one";
 }
 
 /** Lazy: each rule may assume that those before it held. */
@@ -113,8 +143,9 @@ export function* historyFaults(request: MessagesRequest, issued: Issued): Genera
     for (const [place, block] of blocksOf(content).entries()) yield* blockFaults(block, role, `${at}.content.${place}`);
   }
   yield* pairingFaults(request);
+  yield* serverWorkFaults(request, issued);
   yield* thinkingFaults(request, issued);
-  if (countCacheMarks(request) > 4) yield "A maximum of 4 blocks with cache_control may be provided";
+  yield* cacheFaults(request);
   const last = messages.at(-1);
   if (last?.role !== "assistant") return;
   const blocks = blocksOf(last.content);

@@ -4,15 +4,24 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import type { Issued } from "./history-rules.ts";
-import { judge, type Refusal } from "./judge.ts";
+import { judge, type Limits, type Refusal } from "./judge.ts";
 import type { MessagesRequest } from "./request.ts";
 import { type Script, toReply } from "./turns.ts";
 import { sendError, sendReply } from "./wire.ts";
 
+export { jpeg, png } from "./images.ts";
 export { INVALID_KEY } from "./judge.ts";
 export { type Block, type MessagesRequest, textOf, toolResults } from "./request.ts";
 export type { Reply, Responder, Script, Turn } from "./turns.ts";
-export { rawToolCall, redactedThinking, serverToolCall, thinking, toolCall } from "./turns.ts";
+export {
+  fallbackBlock,
+  incomplete,
+  rawToolCall,
+  redactedThinking,
+  serverToolCall,
+  thinking,
+  toolCall,
+} from "./turns.ts";
 
 export interface StandIn {
   url: string;
@@ -30,9 +39,12 @@ export interface StandIn {
 }
 
 /** A refused request uses up no turn. Pass `record: false` to keep `requests` and `headers` empty under load. */
-export async function startStandIn(script: Script, { record = true } = {}): Promise<StandIn> {
+export async function startStandIn(
+  script: Script,
+  { record = true, ...limits }: Limits & { record?: boolean } = {},
+): Promise<StandIn> {
   const log: Pick<StandIn, "requests" | "headers" | "refusals"> = { requests: [], headers: [], refusals: [] };
-  const issued: Issued = { paused: new Set(), thinking: new Map() };
+  const issued: Issued = { paused: new Set(), thinking: new Map(), incomplete: new Set(), containers: new Map() };
   let accepted = 0;
 
   function refuse(response: ServerResponse, refusal: Refusal): void {
@@ -41,7 +53,7 @@ export async function startStandIn(script: Script, { record = true } = {}): Prom
   }
 
   async function answer(http: IncomingMessage, body: string, response: ServerResponse): Promise<void> {
-    const verdict = judge(http, body, issued);
+    const verdict = judge(http, body, issued, limits);
     if ("status" in verdict) return refuse(response, verdict);
     const index = accepted++;
     if (record) {
@@ -51,7 +63,7 @@ export async function startStandIn(script: Script, { record = true } = {}): Prom
     const step = Array.isArray(script) ? script[index] : script;
     if (step === undefined) throw new Error(`it has no turn for request ${index + 1}`);
     const reply = toReply(typeof step === "function" ? await step(verdict.request, index) : step);
-    if (reply.status) sendError(response, reply.status, "Scripted fault", reply.retryAfter);
+    if (reply.status) sendError(response, reply.status, reply.message ?? "Scripted fault", reply.retryAfter);
     else sendReply(response, reply, verdict.request, issued);
   }
 

@@ -3,10 +3,16 @@ import type { IncomingMessage } from "node:http";
 import { historyFaults, type Issued } from "./history-rules.ts";
 import type { MessagesRequest } from "./request.ts";
 import { schemaFaults } from "./schema-rules.ts";
+import { imageFaults, MAX_BYTES, type Platform } from "./size-rules.ts";
 
 export interface Refusal {
   status: number;
   message: string;
+}
+
+export interface Limits {
+  /** The model's window, at four characters of JSON a token. There is none by default. */
+  contextTokens?: number;
 }
 
 /** The one key that the stand-in answers with 401. */
@@ -24,6 +30,8 @@ function* parameterFaults(request: MessagesRequest, hasBetas: boolean): Generato
     if (!FIELDS.has(field)) yield `${field}: Extra inputs are not permitted`;
   }
   if (!Number.isInteger(request.max_tokens) || request.max_tokens < 1) yield "max_tokens: a whole number is required";
+  if ("workspace_id" in request) yield "workspace_id: this is a header";
+  if (!/^(low|medium|high|xhigh|max)$/.test(request.output_config?.effort ?? "low")) yield "effort: unknown level";
   if (!request.model.endsWith("5-6")) return;
   for (const field of ["temperature", "top_p", "top_k"]) {
     if (field in request) yield `${field}: not supported for this model`;
@@ -35,24 +43,57 @@ function* parameterFaults(request: MessagesRequest, hasBetas: boolean): Generato
 /** JSON writes half of a surrogate pair as an escape, and a whole pair as it is. */
 const hasLoneSurrogate = (request: unknown): boolean => /(?<!\\)(\\\\)*\\ud[89a-f]/.test(JSON.stringify(request));
 
-function* bodyFaults(request: MessagesRequest, hasBetas: boolean, issued: Issued): Generator<string> {
+function* bodyFaults(
+  request: MessagesRequest,
+  hasBetas: boolean,
+  issued: Issued,
+  platform: Platform,
+  { contextTokens }: Limits,
+): Generator<string> {
   if (hasLoneSurrogate(request)) yield "The request body is not valid JSON: a string has half of a surrogate pair";
   yield* parameterFaults(request, hasBetas);
   yield* schemaFaults(request);
   yield* historyFaults(request, issued);
+  yield* imageFaults(request, platform);
+  if (platform === "bedrock" && request.cache_control) yield "cache_control: Extra inputs are not permitted";
+  if (contextTokens === undefined) return;
+  const tokens = Math.ceil(JSON.stringify([request.system, request.tools, request.messages]).length / 4);
+  if (tokens > contextTokens) yield `prompt is too long: ${tokens} tokens > ${contextTokens} maximum`;
 }
 
+/** The clouds name the model in the path, and the API's version in the body. */
+const PATHS: [Platform, RegExp][] = [
+  ["anthropic", /^\/v1\/messages$/],
+  ["bedrock", /^\/model\/(?:\w+\.)?anthropic\.([^/]+)\/invoke-with-response-stream$/],
+  ["vertex", /^\/v1\/projects\/[^/]+\/locations\/[^/]+\/publishers\/anthropic\/models\/([^/]+):streamRawPredict$/],
+];
+
 /** The request in `body`, or the first reason to refuse it. */
-export function judge(http: IncomingMessage, body: string, issued: Issued): { request: MessagesRequest } | Refusal {
+export function judge(
+  http: IncomingMessage,
+  body: string,
+  issued: Issued,
+  limits: Limits,
+): { request: MessagesRequest } | Refusal {
   const { headers, method, url = "" } = http;
-  if (method !== "POST" || url.split("?")[0] !== "/v1/messages") return { status: 404, message: "Not found" };
+  const [path = ""] = url.split("?");
+  const [platform, pattern] = PATHS.find(([, each]) => each.test(path)) ?? [];
+  if (method !== "POST" || !platform) return { status: 404, message: "Not found" };
   const key = headers["x-api-key"] ?? headers.authorization?.replace(/^Bearer ?/, "");
   if (!key || key === INVALID_KEY) return { status: 401, message: "invalid API key" };
-  if (!headers["anthropic-version"]) return { status: 400, message: "anthropic-version: header is required" };
+  if (Buffer.byteLength(body) > MAX_BYTES[platform])
+    return { status: 413, message: "Request exceeds the maximum size" };
   try {
-    const request: MessagesRequest = JSON.parse(body);
+    let request: MessagesRequest = JSON.parse(body);
+    let version = headers["anthropic-version"];
+    if (platform !== "anthropic") {
+      const { anthropic_version, ...rest } = request;
+      version = anthropic_version;
+      request = { ...rest, model: pattern?.exec(path)?.[1] as string, stream: true };
+    }
+    if (!version) return { status: 400, message: "anthropic-version: header is required" };
     if (!MODELS.includes(request.model)) return { status: 404, message: `model: ${request.model}` };
-    const [message] = bodyFaults(request, "anthropic-beta" in headers, issued);
+    const [message] = bodyFaults(request, "anthropic-beta" in headers, issued, platform, limits);
     return message === undefined ? { request } : { status: 400, message };
   } catch (error) {
     return { status: 400, message: `The request body is malformed: ${(error as Error).message}` };

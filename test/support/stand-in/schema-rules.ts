@@ -3,6 +3,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { isObject, type Loose, type MessagesRequest } from "./request.ts";
 
 const ajv = new Ajv2020();
+const examplesAjv = new Ajv2020({ strict: false, validateFormats: false });
 
 const STRICT_KEYWORDS = new Set(
   `type title description default enum const anyOf $ref $defs properties required additionalProperties items minItems
@@ -71,6 +72,9 @@ function* customToolFaults(tool: Loose, at: string, tally: Tally): Generator<str
   for (const key of Object.keys(schema.properties ?? {})) {
     if (!/^[a-zA-Z0-9_.-]{1,64}$/.test(key))
       yield `${at}.input_schema.properties: Property key '${key}' is not allowed`;
+  }
+  for (const [index, example] of (tool.input_examples ?? []).entries()) {
+    if (!examplesAjv.validate(schema, example)) yield `${at}.input_examples.${index}: does not match input_schema`;
   }
   if (tool.strict) yield* strictFaults(schema, `${at}.input_schema`, tally);
 }

@@ -9,8 +9,12 @@ export interface Reply {
   stop_details?: Loose;
   /** Default: 10 input and 5 output tokens. */
   usage?: Loose;
+  /** The container that a server tool ran in. */
+  container?: { id: string; expires_at: string };
   /** Answer with this HTTP status and no content. */
   status?: number;
+  /** The error's message, for a `status`. */
+  message?: string;
   /** Seconds, for the `retry-after` header of a `status`. Default: 0.001, so that retries are quick. */
   retryAfter?: number;
   /** Send an `error` event of this type, such as `overloaded_error`, after the content. */
@@ -21,6 +25,8 @@ export interface Reply {
   endAt?: number;
   /** Send this many bytes, then nothing, until the client leaves. */
   stallAt?: number;
+  /** With `stallAt`: go on sending pings, this many milliseconds apart. */
+  pingEvery?: number;
 }
 
 /** A string or a list is short for `{ content }`. */
@@ -50,6 +56,16 @@ export const rawToolCall = (name: string, json: string, id?: string): Block => (
 export const serverToolCall = (name: string, input: unknown = {}, id?: string): Block => ({
   ...toolCall(name, input, id),
   type: "server_tool_use",
+});
+
+/** A block that is streamed but is no part of the reply. The next one takes its index. */
+export const incomplete = (block: Block): Block => ({ ...block, incomplete: true });
+
+/** Marks where another model takes over. */
+export const fallbackBlock = (): Block => ({
+  type: "fallback",
+  from: { model: "claude-opus-5-6" },
+  to: { model: "claude-sonnet-5-6" },
 });
 
 /** Signed when it is sent. */

@@ -31,13 +31,20 @@ function compose(reply: Reply, request: MessagesRequest, issued: Issued): Loose 
     const id = `${block.type === "tool_use" ? "" : "srv"}toolu_${position.slice(0, 12)}${index}`;
     if (isCall(block)) content[index] = { ...block, id: block.id ?? id, caller: { type: "direct" } };
     if (isThinking(block)) content[index] = binding.sign(block);
-    binding.read("assistant", block);
+    if (block.incomplete) issued.incomplete.add(content[index]?.id);
+    else binding.read("assistant", block);
   }
-  const call = content.find((block) => block.type === "tool_use");
+  const lastHop = content.slice(content.findLastIndex((block) => block.type === "fallback") + 1);
+  const standing = lastHop.filter((block) => !block.incomplete);
+  const call = standing.find((block) => block.type === "tool_use");
+  for (const block of standing) {
+    if (reply.container && block.type === "server_tool_use") issued.containers.set(block.id, reply.container.id);
+  }
   const stop_reason = reply.stop_reason ?? (call ? "tool_use" : "end_turn");
-  if (stop_reason === "pause_turn") issued.paused.add(pauseKey(content));
+  if (stop_reason === "pause_turn" || stop_reason === "compaction") issued.paused.add(pauseKey(content));
   if (call) issued.thinking.delete(callKey(position, call));
-  if (call && content.some(isThinking)) issued.thinking.set(callKey(position, call), content.filter(isThinking).length);
+  if (call && standing.some(isThinking))
+    issued.thinking.set(callKey(position, call), standing.filter(isThinking).length);
   const usage = { input_tokens: 10, output_tokens: 5, cache_read_input_tokens: 0, cache_creation_input_tokens: 0 };
   return {
     id: `msg_${position.slice(0, 12)}`,
@@ -47,6 +54,7 @@ function compose(reply: Reply, request: MessagesRequest, issued: Issued): Loose 
     content,
     stop_reason,
     stop_sequence: null,
+    container: reply.container ?? null,
     stop_details: reply.stop_details ?? null,
     usage: { ...usage, ...reply.usage },
   };
@@ -58,7 +66,7 @@ function pieces(text: string): string[] {
   return text.match(new RegExp(`.{1,${size}}`, "gsu")) ?? [];
 }
 
-function openingAndDeltas({ json, ...block }: Block): [opening: Loose, deltas: Loose[]] {
+function openingAndDeltas({ json, incomplete: _, ...block }: Block): [opening: Loose, deltas: Loose[]] {
   const deltas = (type: string, field: string, text: string): Loose[] =>
     pieces(text).map((piece) => ({ type, [field]: piece }));
   if (block.type === "text") {
@@ -70,6 +78,9 @@ function openingAndDeltas({ json, ...block }: Block): [opening: Loose, deltas: L
     const opening = { ...block, thinking: "", signature: "" };
     return [opening, [...deltas("thinking_delta", "thinking", block.thinking), signature]];
   }
+  if (block.type === "compaction") {
+    return [{ ...block, content: null }, [{ type: "compaction_delta", content: block.content }]];
+  }
   if (!isCall(block)) return [block, []];
   // The API streams nothing but an empty piece for a call with no arguments.
   const input = json ?? JSON.stringify(block.input).replace(/^\{\}$/, "");
@@ -78,18 +89,26 @@ function openingAndDeltas({ json, ...block }: Block): [opening: Loose, deltas: L
 }
 
 function* events(message: Loose, streamError: string | undefined): Generator<Loose> {
-  const { content, stop_reason, stop_details, usage } = message;
-  const opening = { content: [], stop_reason: null, stop_details: null, usage: { ...usage, output_tokens: 1 } };
+  const { content, stop_reason, stop_details, container, usage } = message;
+  const opening = {
+    content: [],
+    stop_reason: null,
+    stop_details: null,
+    container: null,
+    usage: { ...usage, output_tokens: 1, iterations: undefined },
+  };
   yield { type: "message_start", message: { ...message, ...opening } };
   yield { type: "ping" };
-  for (const [index, block] of content.entries()) {
+  let index = 0;
+  for (const block of content) {
     const [content_block, deltas] = openingAndDeltas(block);
     yield { type: "content_block_start", index, content_block };
     for (const delta of deltas) yield { type: "content_block_delta", index, delta };
-    yield { type: "content_block_stop", index };
+    yield { type: "content_block_stop", index, incomplete: block.incomplete };
+    if (!block.incomplete) index++;
   }
   if (streamError) return yield { type: "error", error: { type: streamError, message: "Scripted fault" } };
-  yield { type: "message_delta", delta: { stop_reason, stop_sequence: null, stop_details }, usage };
+  yield { type: "message_delta", delta: { stop_reason, stop_sequence: null, stop_details, container }, usage };
   yield { type: "message_stop" };
 }
 
@@ -102,4 +121,7 @@ export function sendReply(response: ServerResponse, reply: Reply, request: Messa
   if (reply.cutAt !== undefined) response.write(bytes, () => response.destroy());
   else if (reply.stallAt !== undefined) response.write(bytes);
   else response.end(bytes);
+  if (reply.pingEvery === undefined) return;
+  const pings = setInterval(() => response.write(frame({ type: "ping" })), reply.pingEvery);
+  response.on("close", () => clearInterval(pings));
 }

@@ -1,4 +1,4 @@
-/** The JSON of the Messages API. */
+/** The JSON that goes to a provider, and comes back. */
 
 /** A content block, a tool or an event. Kinds that are not known here pass through, so fields are open. */
 // biome-ignore lint/suspicious/noExplicitAny: the API adds fields and kinds without notice
