@@ -1,8 +1,10 @@
 /** The model's mistakes and the tools' oddities: each gets one result, and the run goes on. */
+
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { defineTool, RetryableError, ToolError } from "../../runtime/index.ts";
+import { png } from "../support/stand-in/images.ts";
 import { rawToolCall, toolCall } from "../support/stand-in/index.ts";
 import { failure, never, probe, resultsIn, setUp } from "./support.ts";
 
@@ -124,10 +126,15 @@ test("a retried call keeps its callId, and the record counts the attempts", asyn
 });
 
 test("an image result goes as an image block", async () => {
-  const { tool } = probe("draw", {}, () => new Blob(["png"], { type: "image/png" }));
+  const { tool } = probe("draw", {}, () => new Blob([png()], { type: "image/png" }));
   const { agent, api } = await setUp([[toolCall("draw")], "Ok"], { tools: [tool] });
   await agent.do("Go");
   expect(api.requests[1]?.messages[2]?.content).toMatchObject([
-    { content: [{ type: "text" }, { type: "image", source: { media_type: "image/png", data: btoa("png") } }] },
+    {
+      content: [
+        { type: "text" },
+        { type: "image", source: { media_type: "image/png", data: png().toString("base64") } },
+      ],
+    },
   ]);
 });

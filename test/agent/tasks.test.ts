@@ -1,9 +1,11 @@
 /** A Task's attachments and typed output. */
+
 import { openAsBlob, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { Task } from "../../runtime/index.ts";
+import { png } from "../support/stand-in/images.ts";
 import { textOf, toolCall } from "../support/stand-in/index.ts";
 import { failure, probe, setUp, stored, temporaryFolder } from "./support.ts";
 
@@ -14,7 +16,7 @@ test("attachments are known by their content, and text by any Unicode encoding",
   await agent.do(
     withFiles(
       new File(["%PDF-1.7"], "bill.pdf", { type: "image/png" }),
-      Buffer.from("\x89PNG\r\n", "latin1"),
+      png(),
       new Blob(["\ufeffå,b\r\n"]),
       Buffer.from("\ufeffå,b\r\n", "utf16le"),
     ),

@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { ToolError, tool } from "../../runtime/index.ts";
+import { png } from "../support/stand-in/images.ts";
 import { only, play, probe, throwing, told } from "./support.ts";
 
 const textFor = async (value: unknown) => (await told(probe(() => value))).text;
@@ -76,18 +77,19 @@ describe("results", () => {
   );
 
   test("a Blob of an image or a PDF goes as a file, one of text as text, and any other as a note", async () => {
-    const blobOf = (type: string) => new Blob(["hi"], { type });
+    const blobOf = (type: string) =>
+      new Blob([{ "image/png": png(), "application/pdf": "%PDF-" }[type] ?? "hi"], { type });
     const types = ["image/png", "application/pdf", "text/csv", "application/zip"];
     const { text, files } = await told(probe(() => types.map(blobOf)));
     expect(files).toMatchObject([
-      { mediaType: "image/png", data: "aGk=" },
-      { mediaType: "application/pdf", data: "aGk=" },
+      { mediaType: "image/png", data: png().toString("base64") },
+      { mediaType: "application/pdf", data: btoa("%PDF-") },
     ]);
     expect(text).toMatch(/\nhi\n\[application\/zip, 2 bytes\] was not sent/);
   });
 
   test("an image that the provider would refuse is left out, with the reason", async () => {
-    const result = await told(probe(() => new Blob([new Uint8Array(4_000_000)], { type: "image/png" })));
+    const result = await told(probe(() => new Blob([png(1, 1, 8_000_000)], { type: "image/png" })));
     expect([result.files, result.text]).toEqual([undefined, expect.stringContaining("too large")]);
   });
 });

@@ -1,7 +1,9 @@
 /** Input past each stated limit is refused quickly, under the 256 MB heap that every scenario has. */
+
 import assert from "node:assert/strict";
 import { Agent, defineTool, Task } from "toolwright";
 import { z } from "zod";
+import { png } from "../../support/stand-in/images.ts";
 import { rawToolCall, type Turn, toolCall } from "../../support/stand-in/turns.ts";
 import { taskOf } from "../plan.ts";
 import { CLI, measure, writeProject } from "../project.ts";
@@ -21,7 +23,7 @@ function* endless(): Generator<number> {
 
 const nested = (depth: number): string => `${"[".repeat(depth)}${"]".repeat(depth)}`;
 const doubled = (times: number): unknown => upTo(times).reduce<unknown>((inner) => [inner, inner], "x");
-const image = (bytes: number): Blob => new Blob([new Uint8Array(bytes)], { type: "image/png" });
+const image = (bytes: number): Blob => new Blob([png(1, 1, bytes)], { type: "image/png" });
 const strictTools = upTo(5000).map((id) => toolOf(() => id, { name: `get${id}`, strict: true }));
 const nothing = (): void => {};
 
