@@ -10,7 +10,7 @@ const CLOSING_MS = 50;
 /** Ends one request at its deadline, or when its run is aborted. */
 export class Deadline {
   readonly #controller = new AbortController();
-  readonly signal = this.#controller.signal;
+  readonly signal: AbortSignal = this.#controller.signal;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   /** Rejects as soon as `signal` aborts, whether or not `work` heeds it. */
