@@ -8,16 +8,12 @@ const EACH_ROUTE = [...new Map(ROUTES.map((route) => [route.name, route])).value
 
 const codesIn = (output: string) => [...new Set(output.match(/TS\d+/g))];
 
-test.for(EACH_ROUTE)("$name names a misspelt option, and missing strictNullChecks", async (route) => {
+test.for(EACH_ROUTE)("$name names a misspelt option", async (route) => {
   const project = await projectFor(route);
   project.replace("tsconfig.json", "require_parameter_descriptions", "require_parameter_description");
   const output = await project.fail(route.build);
   expect(output).toMatch(/tsconfig\.json\(15,9\): error TS990403: .*Did you mean "requireParameterDescriptions"/);
   expect(codesIn(output)).toEqual(["TS990403"]);
-
-  project.replace("tsconfig.json", "require_parameter_description", "require_parameter_descriptions");
-  project.configure({ strict: false });
-  expect(codesIn(await project.fail(route.build))).toEqual(["TS990401"]);
 });
 
 test.for(EACH_ROUTE.filter(({ name }) => !/^(tspc|toolwright)/.test(name)))(

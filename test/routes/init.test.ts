@@ -27,7 +27,7 @@ test("a tsconfig keeps its comments, tabs, line ends and byte order mark", async
   expect(await project.succeed([CLI, "init"])).toBe("Nothing was changed.");
 });
 
-test("inherited plugins are kept, strictNullChecks is turned on, and ts-patch is used where it is installed", async () => {
+test("inherited plugins are kept, strictness stays as it is, and ts-patch is used where it is installed", async () => {
   const project = new Sandbox("6");
   project.write("base.json", { compilerOptions: { strict: false, plugins: [{ name: "other" }] } });
   project.write("tsconfig.json", '{ "extends": "./base.json" }');
@@ -35,7 +35,6 @@ test("inherited plugins are kept, strictNullChecks is turned on, and ts-patch is
   await project.succeed([CLI, "init"]);
   expect(JSON.parse(project.read("tsconfig.json")).compilerOptions).toEqual({
     plugins: [{ name: "other" }, JSON.parse(ENTRY)],
-    strictNullChecks: true,
   });
   expect(JSON.parse(project.read("package.json")).scripts.build).toBe("tspc -b && node copy.js");
 });

@@ -10,10 +10,15 @@ import { projectsOf } from "./projects.ts";
 /** Long enough for an editor to finish one save, and for the file's stamp to be sure. */
 const SETTLE_MS = 25;
 
-const foldersOf = ({ tree, stamps }: Loaded): string[] => {
-  const folders = new Set(tree.folders);
-  return [...folders, ...[...stamps.keys()].filter((path) => !folders.has(path)).map(dirname)];
-};
+/** The compiler also looks for `node_modules` in each folder up to the root. Those that have none are left out. */
+function foldersOf({ configFile, loaded }: Project): string[] {
+  const { paths, folders } = loaded.inputs.places();
+  const parents = [...new Set(paths.map(dirname))];
+  const isAbove = (folder: string): boolean => dirname(configFile).startsWith(folder.replace(/\/?$/, "/"));
+  const isInUse = (folder: string): boolean => filesIn(folder).some((path) => existsSync(path));
+  const filesIn = (folder: string): string[] => paths.filter((path) => dirname(path) === folder);
+  return [...folders, ...parents.filter((folder) => !isAbove(folder) || isInUse(folder))];
+}
 
 /** Calls `run` now, and again whenever a project has changed. It throws only if the first call cannot be made. */
 export function watch(workspace: Workspace, run: (projects: readonly Project[]) => void): void {
@@ -27,12 +32,12 @@ export function watch(workspace: Workspace, run: (projects: readonly Project[]) 
     const states = projects.map(({ loaded }) => loaded);
     // Watching starts afresh each time, as a folder that was deleted and made again is a new folder to the system.
     const before = watchers;
-    const folders = [...new Set(states.flatMap(foldersOf))].filter((folder) => existsSync(folder));
+    const folders = [...new Set(projects.flatMap(foldersOf))].filter((folder) => existsSync(folder));
     watchers = folders.map((folder) => watchFolder(folder, schedule).on("error", schedule));
     for (const watcher of before) watcher.close();
     if (states.length !== seen.length || states.some((state) => !seen.includes(state))) run(projects);
     seen = states;
-    if (projects.some((project) => project.hasChanged([...project.loaded.stamps.keys()]))) schedule();
+    if (!states.every(({ inputs }) => inputs.isCurrent())) schedule();
   };
 
   function schedule(): void {

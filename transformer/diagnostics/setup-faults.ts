@@ -29,7 +29,7 @@ export const SETUP_FAULTS = {
   },
   noConfig: {
     code: 990406,
-    cause: "There is no tsconfig.json at or above {path}.",
+    cause: "There is no tsconfig.json or jsconfig.json at or above {path}.",
     fix: 'Run "npx toolwright init" in the folder of your project.',
   },
   outsideProject: {
@@ -62,5 +62,20 @@ export const SETUP_FAULTS = {
     code: 990412,
     cause: 'The toolwright plugin has no option "{option}".{suggestion}',
     fix: 'Options for tools belong in the "toolwright/transformer" entry of tsconfig.json.',
+  },
+  unsupportedNode: {
+    code: 990413,
+    cause: "TypeScript 7 can be loaded only by a Node that can require an ES module, and Node {version} here cannot.",
+    fix: "Use Node 20.19, or 22.12 or later, without --no-experimental-require-module.",
+  },
+  nativeCompilerOnBun: {
+    code: 990414,
+    cause: "Bun cannot load TypeScript 7, so toolwright needs Node to read your types.",
+    fix: 'Put Node on the PATH and run the command without "--bun", or run "bun add --dev typescript@6".',
+  },
+  faultyTools: {
+    code: 990415,
+    cause: "Some tools could not be compiled.",
+    fix: "Mend the errors that are printed above.",
   },
 } as const satisfies Record<string, CatalogueEntry>;

@@ -1,8 +1,19 @@
 /** Files as the compiler sees them: with forward slashes in their names, and no byte order mark in their text. */
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
 
 export const fullPath = (...parts: string[]): string => resolve(...parts).replaceAll(sep, "/");
+
+/** With every link followed. A path that does not exist stays as it is. */
+export function realPathOf(path: string): string {
+  try {
+    return fullPath(realpathSync.native(path));
+  } catch {
+    return path;
+  }
+}
+
+export const isJavaScript = (fileName: string): boolean => /\.[cm]?jsx?$/.test(fileName);
 
 export const withoutBom = (text: string): string => (text.startsWith("\uFEFF") ? text.slice(1) : text);
 
@@ -25,9 +36,10 @@ export function writeIfChanged(fileName: string, text: string): void {
   writeFileSync(fileName, text);
 }
 
-/** Each file called `name` in `folder` or above it, nearest first. */
-export function filesAbove(folder: string, name: string): string[] {
-  const here = fullPath(folder, name);
-  const above = dirname(folder) === folder ? [] : filesAbove(dirname(folder), name);
-  return existsSync(here) ? [here, ...above] : above;
-}
+/** `folder` and each one above it, nearest first. */
+export const foldersAbove = (folder: string): string[] =>
+  dirname(folder) === folder ? [folder] : [folder, ...foldersAbove(dirname(folder))];
+
+/** In `folder` and each one above it, the first of `names` that is there. Nearest first. */
+export const filesAbove = (folder: string, ...names: string[]): string[] =>
+  foldersAbove(folder).flatMap((each) => names.map((name) => fullPath(each, name)).find(existsSync) ?? []);

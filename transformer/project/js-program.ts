@@ -1,11 +1,11 @@
 /** What the routes that hold a program of TypeScript 5.9 or 6 have in common. */
-import { createHash } from "node:crypto";
 import type TS from "typescript";
 import { createJsCompiler } from "../compiler/ts6.ts";
 import { editTransformer } from "../emit/ast.ts";
 import type { Diagnostic } from "../result.ts";
 import type { ProgramState, Results } from "./analyses.ts";
 import type { ConfigText } from "./entry-options.ts";
+import { hashOf } from "./inputs.ts";
 import { isError } from "./report.ts";
 
 /** The members that the compiler's incremental builder uses and its declarations leave out. */
@@ -16,6 +16,28 @@ interface BuilderFacing extends TS.Program {
 
 export type VersionedFile = TS.SourceFile & { version?: string };
 
+/** The compiler's own way to make a checker, which its declarations leave out. */
+interface CheckerFactory {
+  createTypeChecker(host: TS.Program): TS.TypeChecker;
+}
+
+/** Without `strictNullChecks` no type holds null or undefined. Then a second checker reads the same files with it on. */
+function withNullChecks(ts: typeof TS, program: TS.Program): TS.Program {
+  const options = program.getCompilerOptions();
+  if (options.strictNullChecks ?? options.strict ?? Number.parseInt(ts.version, 10) >= 6) return program;
+  const strictOptions = { ...options, strictNullChecks: true };
+  let checker: TS.TypeChecker | undefined;
+  const strict: TS.Program = {
+    ...program,
+    getCompilerOptions: () => strictOptions,
+    getTypeChecker() {
+      checker ??= (ts as unknown as CheckerFactory).createTypeChecker(strict);
+      return checker;
+    },
+  };
+  return strict;
+}
+
 export function stateOf(ts: typeof TS, program: TS.Program): ProgramState {
   const files = program.getSourceFiles();
   const isOwn = (file: TS.SourceFile): boolean =>
@@ -24,8 +46,8 @@ export function stateOf(ts: typeof TS, program: TS.Program): ProgramState {
     !program.isSourceFileFromExternalLibrary(file) &&
     !(program as BuilderFacing).isSourceOfProjectReferenceRedirect(file.fileName);
   return {
-    compiler: createJsCompiler(ts, program),
-    versions: new Map(files.map((file) => [file.fileName, file.text])),
+    compiler: createJsCompiler(ts, withNullChecks(ts, program)),
+    versions: new Map(files.map((file) => [file.fileName, file.text || "empty"])),
     ownFiles: files.filter(isOwn).map((file) => file.fileName),
     settings: JSON.stringify({ ...program.getCompilerOptions(), configFile: undefined }),
     textOf: (fileName) => program.getSourceFile(fileName)?.text ?? "",
@@ -33,7 +55,7 @@ export function stateOf(ts: typeof TS, program: TS.Program): ProgramState {
 }
 
 /** A tsconfig and the files that it extends. */
-export function configNamesOf(options: TS.CompilerOptions): string[] {
+function configNamesOf(options: TS.CompilerOptions): string[] {
   const config = options.configFile as TS.TsConfigSourceFile | undefined;
   return config ? [config.fileName, ...(config.extendedSourceFiles ?? [])] : [];
 }
@@ -89,11 +111,7 @@ export function foldIntoVersions(program: TS.Program, results: Results): void {
     const file: VersionedFile | undefined = program.getSourceFile(fileName);
     if (!file?.version || edits.length + diagnostics.length === 0) continue;
     const [plain] = file.version.split("+tools:");
-    const hash =
-      hashes.get(edits) ??
-      createHash("sha256")
-        .update(JSON.stringify([edits, diagnostics]))
-        .digest("hex");
+    const hash = hashes.get(edits) ?? hashOf(JSON.stringify([edits, diagnostics]));
     hashes.set(edits, hash);
     file.version = `${plain}+tools:${hash}`;
     queueMicrotask(() => {

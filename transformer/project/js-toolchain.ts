@@ -3,7 +3,9 @@ import type TS from "typescript";
 import { kindReader, type SourceFile } from "../compiler/syntax.ts";
 import type { Results } from "./analyses.ts";
 import { isOurEntry, type PluginEntry } from "./entry-options.ts";
-import { compileToolsIn, configNamesOf, foldIntoVersions, stateOf } from "./js-program.ts";
+import { writeIfChanged } from "./files.ts";
+import type { Inputs } from "./inputs.ts";
+import { compileToolsIn, foldIntoVersions, stateOf } from "./js-program.ts";
 import { placer, type Report } from "./report.ts";
 import type { Program, Toolchain } from "./toolchain.ts";
 
@@ -36,10 +38,26 @@ function earlierBuild(ts: typeof TS, config: TS.ParsedCommandLine, host: TS.Comp
   return outputs.every((fileName) => ts.sys.fileExists(fileName)) ? builder : undefined;
 }
 
-function loadProgram(ts: typeof TS, config: TS.ParsedCommandLine): Program {
+function probesOf(
+  inputs: Inputs,
+): Required<Pick<TS.ModuleResolutionHost, "fileExists" | "directoryExists" | "realpath">> {
+  return {
+    fileExists: (path) => inputs.probe(path) === "file",
+    directoryExists: (path) => inputs.probe(path) === "folder",
+    realpath: (path) => inputs.follow(path),
+  };
+}
+
+function outputsOf(ts: typeof TS, config: TS.ParsedCommandLine, ownFiles: readonly string[]): string[] {
+  const fileNames = [...new Set([...config.fileNames, ...ownFiles])];
+  const whole = { ...config, fileNames };
+  return fileNames.flatMap((fileName) => ts.getOutputFileNames(whole, fileName, false));
+}
+
+function loadProgram(ts: typeof TS, config: TS.ParsedCommandLine, inputs: Inputs): Program {
   const { fileNames, options, projectReferences } = config;
   const files = new Map<string, TS.SourceFile | undefined>();
-  const host = Object.assign(ts.createIncrementalCompilerHost(options), {
+  const host = Object.assign(ts.createIncrementalCompilerHost(options), probesOf(inputs), {
     jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeErrors,
     useSourceOfProjectReferenceRedirect: () => true,
   });
@@ -49,10 +67,15 @@ function loadProgram(ts: typeof TS, config: TS.ParsedCommandLine): Program {
     return files.get(fileName);
   };
   let builder: Builder | undefined;
+  const outputs = new Set<string>();
+  const write: TS.WriteFileCallback = (fileName, text, withBom) => {
+    outputs.add(fileName);
+    writeIfChanged(fileName, withBom ? `\uFEFF${text}` : text);
+  };
 
   const next = (oldProgram?: TS.Program): Program => {
     const program = ts.createProgram({ rootNames: fileNames, options, projectReferences, host, oldProgram });
-    const { compiler, versions, ownFiles, textOf } = stateOf(ts, program);
+    const { compiler, versions, ownFiles } = stateOf(ts, program);
     const builderFor = (results: Results): Builder => {
       if (builder?.getProgram() === program) return builder;
       compileToolsIn(ts, program, () => results);
@@ -65,8 +88,7 @@ function loadProgram(ts: typeof TS, config: TS.ParsedCommandLine): Program {
       compiler,
       fileNames: [...versions.keys()],
       ownFiles,
-      configFiles: configNamesOf(options),
-      textOf,
+      isLibrary: compiler.isStandardLibrary,
       update(changed) {
         for (const fileName of changed) files.delete(fileName);
         return next(program);
@@ -78,8 +100,12 @@ function loadProgram(ts: typeof TS, config: TS.ParsedCommandLine): Program {
       },
       build(results, hasErrors) {
         const errors = errorsIn(builderFor(results));
-        const emitted = hasErrors && options.noEmitOnError ? [] : builderFor(results).emit().diagnostics;
-        return reportsOf(ts, [...errors, ...emitted]);
+        // An incremental build writes only a part of its output.
+        if (options.incremental || options.composite)
+          for (const name of outputsOf(ts, config, ownFiles)) outputs.add(name);
+        const emitted =
+          hasErrors && options.noEmitOnError ? [] : builderFor(results).emit(undefined, write).diagnostics;
+        return { reports: reportsOf(ts, [...errors, ...emitted]), outputs: [...outputs] };
       },
       dispose() {},
     };
@@ -89,11 +115,11 @@ function loadProgram(ts: typeof TS, config: TS.ParsedCommandLine): Program {
 
 export function jsToolchain(ts: typeof TS): Toolchain {
   return {
-    major: Number.parseInt(ts.version, 10),
-    readConfig(configFile) {
+    readConfig(configFile, configInputs) {
       const source = ts.readJsonConfigFile(configFile, ts.sys.readFile);
       const folder = configFile.slice(0, configFile.lastIndexOf("/") + 1);
-      const parsed = ts.parseJsonSourceFileConfigFileContent(source, ts.sys, folder, undefined, configFile);
+      const host = { ...ts.sys, ...probesOf(configInputs) };
+      const parsed = ts.parseJsonSourceFileConfigFileContent(source, host, folder, undefined, configFile);
       const { options } = parsed;
       // A patched compiler would run our entry a second time. The user's other plugins stay.
       options.plugins &&= (options.plugins as TS.PluginImport[]).filter(
@@ -104,9 +130,10 @@ export function jsToolchain(ts: typeof TS): Toolchain {
         references: parsed.projectReferences?.map(({ path }) => path) ?? [],
         options,
         reports: reportsOf(ts, ts.getConfigFileParsingDiagnostics(parsed)),
-        load: () => loadProgram(ts, parsed),
-        resolve: (specifier, importer) =>
-          ts.resolveModuleName(specifier, importer, options, ts.sys).resolvedModule?.resolvedFileName,
+        load: (inputs) => loadProgram(ts, parsed, inputs),
+        resolve: (specifier, importer, inputs) =>
+          ts.resolveModuleName(specifier, importer, options, { ...ts.sys, ...probesOf(inputs) }).resolvedModule
+            ?.resolvedFileName,
       };
     },
     transpile(fileName, text, options) {

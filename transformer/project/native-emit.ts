@@ -3,8 +3,9 @@ import type * as Fs from "typescript-7/fs";
 import type * as Sync from "typescript-7/sync";
 import { applyEdits } from "../emit/text.ts";
 import type { Results } from "./analyses.ts";
-import { writeIfChanged } from "./files.ts";
 import { type EditedText, inlineMap, mapToSource, splitInlineMap } from "./source-maps.ts";
+
+type Write = (fileName: string, text: string) => void;
 
 /** An analysis lasts only while its file and all that it imports are unchanged, and so does the file's output. */
 const emittedEdits = new WeakSet<object>();
@@ -21,6 +22,7 @@ function emitJavaScript(
   { id, program }: Sync.Project,
   fileNames: readonly string[],
   results: Results,
+  write: Write,
 ): readonly Sync.Diagnostic[] {
   const edited = new Map<string, EditedText>();
   for (const [fileName, { edits }] of results) {
@@ -38,7 +40,7 @@ function emitJavaScript(
   }
   for (const [outputName, { text, sourceFileName = "" }] of outputs.flatMap(({ outputFiles }) => [...outputFiles])) {
     const source = edited.get(sourceFileName);
-    writeIfChanged(outputName, source ? withTrueMap(outputName, text, source) : text);
+    write(outputName, source ? withTrueMap(outputName, text, source) : text);
   }
   for (const { edits } of results.values()) emittedEdits.add(edits);
   return outputs.flatMap(({ diagnostics }) => diagnostics);
@@ -51,11 +53,14 @@ export function emitNative(
   project: Sync.Project,
   fileNames: readonly string[],
   results: Results,
+  write: Write,
 ): readonly Sync.Diagnostic[] {
   const { declaration, composite, emitDeclarationOnly, noEmitOnError } = project.parsedCommandLine.options;
   const declared = declaration || composite ? project.program.getDeclarationEmit(fileNames) : undefined;
   const errors = declared?.diagnostics ?? [];
   if (noEmitOnError && errors.length > 0) return errors;
-  for (const [outputName, { text }] of declared?.outputFiles ?? []) writeIfChanged(outputName, text);
-  return emitDeclarationOnly ? errors : [...errors, ...emitJavaScript(fs, snapshot, project, fileNames, results)];
+  for (const [outputName, { text }] of declared?.outputFiles ?? []) write(outputName, text);
+  return emitDeclarationOnly
+    ? errors
+    : [...errors, ...emitJavaScript(fs, snapshot, project, fileNames, results, write)];
 }

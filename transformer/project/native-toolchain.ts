@@ -5,7 +5,8 @@ import type * as Sync from "typescript-7/sync";
 import { kindReader, type SourceFile } from "../compiler/syntax.ts";
 import { createNativeCompiler, type NativeModules } from "../compiler/ts7.ts";
 import { isInstalled } from "../source/packages.ts";
-import { readText } from "./files.ts";
+import { writeIfChanged } from "./files.ts";
+import type { Inputs } from "./inputs.ts";
 import { emitNative } from "./native-emit.ts";
 import { nativeReports } from "./native-reports.ts";
 import type { Program, Toolchain } from "./toolchain.ts";
@@ -25,8 +26,34 @@ function errorsIn(program: Sync.Program): readonly Sync.Diagnostic[] {
   return general.length > 0 ? general : program.getSemanticDiagnostics();
 }
 
-function programIn(modules: NativeApi, api: Sync.API, snapshot: Sync.Snapshot, configFile: string): Program {
-  const project = snapshot.getConfiguredProject(configFile) as Sync.Project;
+/** What the states of one program have in common. */
+interface Lineage {
+  modules: NativeApi;
+  api: Sync.API;
+  configFile: string;
+  /** Runs `work`, in which the compiler looks for files, so that the program's inputs learn of each. */
+  watching<Result>(work: () => Result): Result;
+}
+
+/** The program as the user set it up, and as tools are read from it. In most projects they are the same. */
+interface Snapshots {
+  own: Sync.Snapshot;
+  strict: Sync.Snapshot;
+}
+
+/** Without `strictNullChecks` no type holds null or undefined, so tools are read under a tsconfig that has it on. */
+function withNullChecks({ modules, api, configFile }: Lineage, own: Sync.Snapshot): Snapshots {
+  const { strictNullChecks, strict } = (own.getConfiguredProject(configFile) as Sync.Project).parsedCommandLine.options;
+  if (strictNullChecks ?? strict ?? true) return { own, strict: own };
+  const config = api.readConfigFile(configFile).config as { compilerOptions?: object };
+  const text = JSON.stringify({ ...config, compilerOptions: { ...config.compilerOptions, strictNullChecks: true } });
+  const fileSystem = modules.fs.createFileSystemLayer([[configFile, text]]);
+  return { own, strict: own.update({ fileSystem, ensurePrograms: true }) };
+}
+
+function programIn(lineage: Lineage, snapshots: Snapshots): Program {
+  const { modules, api, configFile, watching } = lineage;
+  const project = snapshots.own.getConfiguredProject(configFile) as Sync.Project;
   const { program } = project;
   const { options, fileNames: rootFiles } = project.parsedCommandLine;
   const fileNames = program.getSourceFileNames();
@@ -39,15 +66,24 @@ function programIn(modules: NativeApi, api: Sync.API, snapshot: Sync.Snapshot, c
         !isInstalled(fileName) &&
         !program.getSourceFileMetadata(fileName)?.isFromExternalLibrary));
   const compiled = fileNames.filter(isCompiled);
+  const compiler = createNativeCompiler(
+    modules,
+    api,
+    snapshots.strict.getConfiguredProject(configFile) as Sync.Project,
+  );
+  // The standard library comes first, and all of it is in one folder.
+  const [first = ""] = fileNames;
+  const libraryFolder = compiler.isStandardLibrary(first) ? dirname(first) : undefined;
   return {
-    compiler: createNativeCompiler(modules, api, project),
+    compiler,
     fileNames,
     ownFiles: compiled.filter((fileName) => !fileName.endsWith(".json")),
-    configFiles: program.getConfigFileNames(),
-    textOf: readText,
+    isLibrary: (fileName) => dirname(fileName) === libraryFolder,
     update(changed) {
-      const next = snapshot.update({ fileNotifications: { changed: [...changed] }, ensurePrograms: true });
-      return programIn(modules, api, next, configFile);
+      const next = (snapshot: Sync.Snapshot): Sync.Snapshot =>
+        watching(() => snapshot.update({ fileNotifications: { changed: [...changed] }, ensurePrograms: true }));
+      const own = next(snapshots.own);
+      return programIn(lineage, { own, strict: snapshots.strict === snapshots.own ? own : next(snapshots.strict) });
     },
     check() {
       const errors = errorsIn(program);
@@ -58,20 +94,50 @@ function programIn(modules: NativeApi, api: Sync.API, snapshot: Sync.Snapshot, c
       const errors = errorsIn(program);
       const clashes = program.getProgramDiagnostics().filter(({ code }) => OUTPUT_CLASHES.includes(code));
       const isBarred = clashes.length > 0 || (options.noEmitOnError && (hasErrors || errors.length > 0));
-      const emitted = isBarred ? [] : emitNative(modules.fs, snapshot, project, compiled, results);
-      return nativeReports([...errors, ...clashes, ...emitted]);
+      const outputs: string[] = [];
+      const write = (fileName: string, text: string): void => {
+        outputs.push(fileName);
+        writeIfChanged(fileName, text);
+      };
+      const emitted = isBarred ? [] : emitNative(modules.fs, snapshots.own, project, compiled, results, write);
+      return { reports: nativeReports([...errors, ...clashes, ...emitted]), outputs };
     },
-    dispose: () => snapshot.dispose(),
+    dispose() {
+      snapshots.own.dispose();
+      snapshots.strict.dispose();
+    },
   };
 }
 
-export function nativeToolchain(major: number, modules: NativeApi): Toolchain {
+export function nativeToolchain(modules: NativeApi, _manifest: string): Toolchain {
+  const useOS: typeof Fs.serverFS.useOS = modules.fs.serverFS.useOS;
+  let current: Inputs | undefined;
+  const through = <Result>(inputs: Inputs, work: () => Result): Result => {
+    current = inputs;
+    try {
+      return work();
+    } finally {
+      current = undefined;
+    }
+  };
   // The compiler's process does not keep ours alive, and ends with it.
-  const api = new modules.sync.API({ cwd: process.cwd() });
+  const api = new modules.sync.API({
+    cwd: process.cwd(),
+    fs: {
+      fileExists: (path) => (current ? current.probe(path) === "file" : useOS),
+      directoryExists: (path) => (current ? current.probe(path) === "folder" : useOS),
+      realpath: (path) => current?.follow(path) ?? useOS,
+      getAccessibleEntries: useOS,
+      readFile: useOS,
+      stat: useOS,
+      writeFile: useOS,
+      removeFile: useOS,
+    },
+  });
   return {
-    major,
-    readConfig(configFile) {
-      const { fileNames, projectReferences, options, errors } = api.parseConfigFile(configFile);
+    readConfig(configFile, configInputs) {
+      const parsed = through(configInputs, () => api.parseConfigFile(configFile));
+      const { fileNames, projectReferences, options, errors } = parsed;
       // `errors` has the faults of syntax in the files that this one extends, and not its own.
       const { error: syntaxError } = api.readConfigFile(configFile);
       let resolver: Sync.ModuleResolver | undefined;
@@ -80,11 +146,16 @@ export function nativeToolchain(major: number, modules: NativeApi): Toolchain {
         references: projectReferences?.map(({ path }) => path) ?? [],
         options,
         reports: nativeReports(syntaxError ? [syntaxError, ...errors] : errors),
-        load: () => programIn(modules, api, api.createSnapshot({ openProjects: [configFile] }), configFile),
-        resolve(specifier, importer) {
-          resolver ??= api.createModuleResolver(options);
-          return resolver.resolveModuleName(specifier, dirname(importer)).resolvedModule?.resolvedFileName;
+        load(inputs) {
+          const lineage: Lineage = { modules, api, configFile, watching: (work) => through(inputs, work) };
+          const open = (): Snapshots => withNullChecks(lineage, api.createSnapshot({ openProjects: [configFile] }));
+          return programIn(lineage, lineage.watching(open));
         },
+        resolve: (specifier, importer, inputs) =>
+          through(inputs, () => {
+            resolver ??= api.createModuleResolver(options);
+            return resolver.resolveModuleName(specifier, dirname(importer)).resolvedModule?.resolvedFileName;
+          }),
       };
     },
     transpile(fileName, text, compilerOptions) {

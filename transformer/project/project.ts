@@ -1,137 +1,186 @@
 /** One tsconfig, its program and its tools, kept in step with the disk. */
-
+import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Diagnostic } from "../result.ts";
 import { isInstalled } from "../source/packages.ts";
-import { Analyses, type Results, reachesEverywhere } from "./analyses.ts";
-import { readEntry } from "./entry-options.ts";
-import { filesAbove, readText } from "./files.ts";
-import { findToolchain } from "./find-toolchain.ts";
+import { type Analysed, analyse, type Results } from "./analyses.ts";
+import { type Cache, cacheFor, type Tracked } from "./cache.ts";
+import { filesAbove, foldersAbove, fullPath, readText } from "./files.ts";
+import { Inputs } from "./inputs.ts";
+import { loadToolchain } from "./load-toolchain.ts";
 import { type Report, toReports } from "./report.ts";
 import { readSettings, type Settings } from "./settings.ts";
-import { stampOf, type Tree } from "./stamps.ts";
-import type { Program, Toolchain } from "./toolchain.ts";
+import type { Config, Program } from "./toolchain.ts";
+import { analysedIn, type ProjectTools, toolsOf } from "./tools.ts";
 
-/** The project at one moment. */
+/** The project at one moment, with its compiler at hand. */
 export interface Loaded {
   program: Program;
   results: Results;
   /** Faults in the tsconfig and in its toolwright entry. */
   setupReports: Report[];
-  /** The files that decide how everything is compiled. */
-  configFiles: readonly string[];
-  tree: Tree;
-  /** Of every source, config file and folder that was read, outside `node_modules`. */
-  stamps: Map<string, string>;
-  /** Filled in by `Project.globalFiles`. */
-  globalFiles?: readonly string[];
+  inputs: Inputs;
   report(diagnostics: readonly Diagnostic[]): Report[];
 }
 
-/** Installed files are too many to watch, so a change in one of these stands for a change in them. */
+/** An install can change toolwright's own dependencies, which no program reads. */
 const PACKAGE_FILES = ["package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"];
 
-const packageFiles = (folder: string): string[] =>
-  PACKAGE_FILES.flatMap((name) => filesAbove(folder, name).slice(0, 1));
+/** The settings of a project and of all that it refers to. */
+function settingsBehind(configFile: string, own: Tracked<Settings>): Tracked<Settings>[] {
+  const all = new Map([[configFile, own]]);
+  for (const { value } of all.values()) {
+    for (const reference of value.references) {
+      if (!all.has(reference) && existsSync(reference)) all.set(reference, readSettings(reference));
+    }
+  }
+  return [...all.values()];
+}
+
+/** Whether a program of `fileNames` can take in these changes, or must be loaded afresh. */
+const areEdits = (changed: readonly string[], fileNames: ReadonlyMap<string, unknown>): boolean =>
+  changed.every((path) => fileNames.has(path) && !isInstalled(path) && !path.endsWith(".json"));
 
 export class Project {
   readonly configFile: string;
-  readonly toolchain: Toolchain;
-  #settings: Settings | undefined;
-  #loaded: Loaded | undefined;
-  #analyses = new Analyses();
-  readonly #reaches = new Map<string, { stamp: string; isGlobal: boolean }>();
+  readonly cache: Cache;
+  #settings: Tracked<Settings> | undefined;
+  #rootFiles: Set<string> | undefined;
+  #config: Config | undefined;
+  #tools: Tracked<ProjectTools> | undefined;
+  #loaded: (Loaded & { analysed: Analysed }) | undefined;
 
   constructor(configFile: string) {
     this.configFile = configFile;
-    this.toolchain = findToolchain(dirname(configFile));
+    this.cache = cacheFor(dirname(configFile));
   }
 
   get settings(): Settings {
-    this.#settings ??= readSettings(this.toolchain, this.configFile);
-    return this.#settings;
+    return this.#trackedSettings.value;
+  }
+
+  /** `fileName` has its links followed. */
+  lists(fileName: string): boolean {
+    this.#rootFiles ??= new Set(this.settings.rootFiles);
+    return this.#rootFiles.has(fileName);
   }
 
   /** Loads on first use, and stays the same object until `refresh` finds a change. */
   get loaded(): Loaded {
-    if (!this.#loaded) {
-      const { readAt, readTree, load } = this.settings;
-      this.#analyses = new Analyses();
-      const tree = readTree();
-      this.#loaded = this.#analyse(load(), tree, new Map(), readAt);
-    }
+    this.#loaded ??= this.#load();
     return this.#loaded;
   }
 
-  /** The files that can change a tool's types without being imported. */
-  get globalFiles(): readonly string[] {
-    const { loaded } = this;
-    const { program, stamps } = loaded;
-    loaded.globalFiles ??= program.fileNames.filter((fileName) => {
-      const stamp = stamps.get(fileName);
-      if (stamp && this.#reaches.get(fileName)?.stamp !== stamp) {
-        const isGlobal = !fileName.endsWith(".json") && reachesEverywhere(program.textOf(fileName));
-        this.#reaches.set(fileName, { stamp, isGlobal });
-      }
-      return stamp && this.#reaches.get(fileName)?.isGlobal;
-    });
-    return loaded.globalFiles;
+  /** From the cache if nothing has changed, and then no compiler is loaded. */
+  get tools(): ProjectTools {
+    if (!this.#tools && !this.#loaded) {
+      const stored = this.#storedTools();
+      if (stored?.inputs.isCurrent()) this.#tools = stored;
+    }
+    return this.storeTools();
   }
 
-  /** Whether any of `paths` is no longer as it was read. It is cheaper than `refresh`. */
-  hasChanged(paths: readonly string[]): boolean {
-    const { stamps } = this.loaded;
-    return paths.some((path) => stamps.has(path) && stamps.get(path) !== stampOf(path));
+  /** Leaves the analysis in the cache, for the next run of any route. */
+  storeTools(): ProjectTools {
+    if (this.#tools) return this.#tools.value;
+    this.#loaded ??= this.#load();
+    const { inputs, analysed } = this.#loaded;
+    const configFiles = [...this.settings.configFiles, ...this.#packageFiles()];
+    this.#tools = { value: toolsOf(this.#loaded, analysed, configFiles), inputs };
+    this.cache.writeTracked(["tools", this.configFile], this.#tools);
+    return this.#tools.value;
+  }
+
+  /** Whether any of these files is no longer as `tools` read it. It is cheaper than `refresh`. */
+  hasChanged(fileNames: readonly string[]): boolean {
+    return fileNames.some((fileName) => this.#tools?.inputs.hasChanged(fileName));
+  }
+
+  /** The file that an import in `importer` names to the compiler. */
+  resolve(specifier: string, importer: string): string | undefined {
+    const resolve = (inputs: Inputs): string =>
+      this.#readConfig(new Inputs()).resolve(specifier, importer, inputs) ?? "";
+    const name = ["import", this.configFile, dirname(importer), specifier];
+    return this.cache.remember(name, resolve, JSON.stringify(this.settings.options)).value || undefined;
   }
 
   refresh(): void {
     const before = this.#loaded;
-    if (!before) {
-      this.#settings = undefined;
-      return;
-    }
     const readAt = Date.now();
-    const changed = new Set([...before.stamps.keys()].filter((path) => this.hasChanged([path])));
-    if (changed.size === 0) return;
-    const tree = before.tree.folders.some((folder) => changed.has(folder)) ? this.settings.readTree() : before.tree;
-    const sources = before.program.fileNames.filter((fileName) => changed.has(fileName));
-    const unchanged = new Map([...before.stamps].filter(([path]) => !changed.has(path)));
-    const isReshaped =
-      tree.listing !== before.tree.listing ||
-      before.configFiles.some((fileName) => changed.has(fileName)) ||
-      sources.some((fileName) => !stampOf(fileName));
-
-    if (isReshaped) {
-      this.#settings = undefined;
-      this.#loaded = undefined;
-    } else if (sources.length > 0) {
-      this.#loaded = this.#analyse(before.program.update(sources), tree, unchanged, readAt);
+    // A program's inputs hold those of its settings.
+    const changed = (before ?? this.#tools ?? this.#settings)?.inputs.changedFiles();
+    if (changed?.length === 0) return;
+    this.#tools = undefined;
+    this.#loaded = undefined;
+    if (before && changed && areEdits(changed, before.analysed.versions)) {
+      const program = before.program.update(changed);
+      this.#loaded = this.#analyse(program, before.inputs, readAt, new Set(changed), before.analysed);
     } else {
-      before.tree = tree;
-      for (const folder of [...changed, ...tree.folders]) before.stamps.set(folder, stampOf(folder, readAt));
-      return;
+      this.#settings = undefined;
+      this.#rootFiles = undefined;
+      this.#config = undefined;
     }
-    before.program.dispose();
+    before?.program.dispose();
   }
 
-  #analyse(program: Program, tree: Tree, known: ReadonlyMap<string, string>, readAt: number): Loaded {
-    const { compiler, fileNames, ownFiles, textOf } = program;
-    const configFiles = [...program.configFiles, ...packageFiles(dirname(this.configFile))];
-    const isOurs = (path: string): boolean => !isInstalled(path) && !compiler.isStandardLibrary(path);
-    const paths = [...configFiles, ...tree.folders, ...fileNames.filter(isOurs)];
-    const stamps = new Map(paths.map((path) => [path, known.get(path) ?? stampOf(path, readAt)]));
+  get #trackedSettings(): Tracked<Settings> {
+    this.#settings ??= readSettings(this.configFile);
+    return this.#settings;
+  }
 
-    const configs = () => program.configFiles.map((fileName) => ({ fileName, text: readText(fileName) }));
-    const { options, faults } = readEntry(this.settings.entry, configs);
-    const versions = new Map(fileNames.map((fileName) => [fileName, stamps.get(fileName) ?? ""]));
+  #readConfig(inputs: Inputs): Config {
+    this.#config ??= loadToolchain(dirname(this.configFile)).readConfig(this.configFile, inputs);
+    return this.#config;
+  }
+
+  #packageFiles(): string[] {
+    return PACKAGE_FILES.flatMap((name) => filesAbove(dirname(this.configFile), name).slice(0, 1));
+  }
+
+  #storedTools(): Tracked<ProjectTools> | undefined {
+    return this.cache.readTracked(["tools", this.configFile]);
+  }
+
+  /** An earlier run's analysis, if sources have been edited since and nothing else has changed. */
+  #storedAnalysis(): Analysed | undefined {
+    const stored = this.#storedTools();
+    const changed = stored?.inputs.changedFiles();
+    if (!stored || !changed) return undefined;
+    const analysed = analysedIn(stored.value);
+    return areEdits(changed, analysed.versions) ? analysed : undefined;
+  }
+
+  #load(): Loaded & { analysed: Analysed } {
+    const all = settingsBehind(this.configFile, this.#trackedSettings);
+    const inputs = new Inputs(...all.map((each) => each.inputs.save()));
+    for (const fileName of this.#packageFiles()) inputs.include(fileName);
+    const config = this.#readConfig(inputs);
+    const readAt = Date.now();
+    return this.#analyse(config.load(inputs), inputs, readAt, undefined, this.#storedAnalysis());
+  }
+
+  /** Without `changed`, every file of the program is new to `inputs`. */
+  #analyse(program: Program, inputs: Inputs, readAt: number, changed?: ReadonlySet<string>, before?: Analysed) {
+    const { compiler, ownFiles } = program;
+    const fileNames = program.fileNames.filter((fileName) => !program.isLibrary(fileName));
+    const isNew = (fileName: string): boolean => !changed || changed.has(fileName) || !before?.versions.has(fileName);
+    const texts = new Map(fileNames.filter(isNew).map((fileName) => [fileName, inputs.read(fileName, readAt)]));
+    // Analysis asks which package a file belongs to.
+    const folders = new Set([...new Set([...texts.keys()].map(dirname))].flatMap(foldersAbove));
+    for (const folder of folders) inputs.include(fullPath(folder, "package.json"));
+
+    const versions = new Map(fileNames.map((fileName) => [fileName, inputs.versionOf(fileName) ?? ""]));
+    const textOf = (fileName: string): string => texts.get(fileName) ?? readText(fileName);
+    const { toolOptions, reports } = this.settings;
+    const analysed = analyse({ compiler, versions, ownFiles, textOf, settings: "" }, toolOptions, before);
     return {
       program,
-      results: this.#analyses.update({ compiler, versions, ownFiles, textOf, settings: "" }, options),
-      setupReports: [...this.settings.reports, ...toReports(faults, readText)],
-      configFiles,
-      tree,
-      stamps,
-      report: (diagnostics) => toReports(diagnostics, (fileName) => compiler.file(fileName)?.text ?? ""),
+      analysed,
+      results: analysed.results,
+      setupReports: reports,
+      inputs,
+      report: (diagnostics: readonly Diagnostic[]) =>
+        toReports(diagnostics, (fileName) => compiler.file(fileName)?.text ?? ""),
     };
   }
 }

@@ -1,12 +1,17 @@
-/** All that a route may ask of the user's own TypeScript, whichever version that is. */
+/**
+ * All that a route may ask of the user's own TypeScript, whichever version that is. Where a method takes `inputs`, the
+ * compiler looks for files through them.
+ */
 import type { Compiler } from "../compiler/port.ts";
 import type { SourceFile } from "../compiler/syntax.ts";
 import type { Results } from "./analyses.ts";
+import type { Inputs } from "./inputs.ts";
 import type { Report } from "./report.ts";
 
 /** The compiler options that routes read. Every version numbers `module` and `target` alike. */
-interface CompilerOptions {
+export interface CompilerOptions {
   allowJs?: boolean;
+  checkJs?: boolean;
   declarationDir?: string;
   module?: number;
   noEmit?: boolean;
@@ -23,29 +28,35 @@ export interface Config {
   /** Faults in the file itself. */
   reports: Report[];
   /** Reads the program from disk. Referenced projects are seen through their sources, built or not. */
-  load(): Program;
+  load(inputs: Inputs): Program;
   /** The file that an import in `importer` names. */
-  resolve(specifier: string, importer: string): string | undefined;
+  resolve(specifier: string, importer: string, inputs: Inputs): string | undefined;
+}
+
+export interface Built {
+  reports: Report[];
+  /** Every file of the output, whether or not this build had to write it. */
+  outputs: string[];
 }
 
 export interface Program {
+  /** Reads types with `strictNullChecks` on, whatever the project sets. */
   compiler: Compiler;
   fileNames: readonly string[];
   /** The files that this program compiles. */
   ownFiles: readonly string[];
-  /** The tsconfig and the files that it extends. */
-  configFiles: readonly string[];
-  textOf(fileName: string): string;
+  /** Whether a file is one of the compiler's own declarations, which change only with its version. */
+  isLibrary(fileName: string): boolean;
   /** The next state of the program, in which the same files exist and these have new text. */
   update(changed: readonly string[]): Program;
   /** The compiler's own errors. */
   check(results: Results): Report[];
   /** Checks, then writes the output with its specs. `hasErrors` tells of errors that the compiler does not know. */
-  build(results: Results, hasErrors: boolean): Report[];
+  build(results: Results, hasErrors: boolean): Built;
   dispose(): void;
 }
 
-interface Transpiled {
+export interface Transpiled {
   code: string;
   map: string;
   /** Syntax errors. */
@@ -53,8 +64,7 @@ interface Transpiled {
 }
 
 export interface Toolchain {
-  major: number;
-  readConfig(configFile: string): Config;
+  readConfig(configFile: string, inputs: Inputs): Config;
   /** One file to JavaScript, with no types read. */
   transpile(fileName: string, text: string, options: CompilerOptions): Transpiled;
   parse(fileName: string, text: string): { file: SourceFile; kind: Compiler["kind"] };

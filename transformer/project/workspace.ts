@@ -2,23 +2,27 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { diagnose } from "../diagnostics/catalogue.ts";
-import { filesAbove } from "./files.ts";
+import { filesAbove, fullPath, isJavaScript } from "./files.ts";
 import { Project } from "./project.ts";
 import { NOWHERE, setupError, shortPath } from "./report.ts";
-import { configFileAt } from "./settings.ts";
+import { allowsJs, configFileAt } from "./settings.ts";
+
+/** `refreshIfDue` spends at most one part in this many of the time on looking at the disk. */
+const REFRESH_SHARE = 20;
 
 export class Workspace {
   readonly #projects = new Map<string, Project>();
   readonly #configFile: string | undefined;
+  #refreshDueAt = 0;
 
-  /** With no `tsconfig`, a file or folder belongs to the nearest tsconfig.json above it. */
+  /** With no `tsconfig`, a file or folder belongs to the nearest tsconfig.json or jsconfig.json above it. */
   constructor(tsconfig?: string) {
     this.#configFile = tsconfig === undefined ? undefined : configFileAt(tsconfig);
   }
 
-  /** The tsconfig files that can own what is in `folder`, nearest first. */
+  /** The config files that can own what is in `folder`, nearest first. */
   configsFor(folder: string): string[] {
-    return this.#configFile ? [this.#configFile] : filesAbove(folder, "tsconfig.json");
+    return this.#configFile ? [this.#configFile] : filesAbove(folder, "tsconfig.json", "jsconfig.json");
   }
 
   /** The project of `configFile` and all that it refers to, each after those that it needs. */
@@ -26,25 +30,41 @@ export class Workspace {
     if (seen.has(configFile)) return [];
     seen.add(configFile);
     const project = this.#open(configFile);
-    return [...project.settings.references.flatMap((path) => this.withReferences(configFileAt(path), seen)), project];
+    return [...project.settings.references.flatMap((reference) => this.withReferences(reference, seen)), project];
   }
 
-  /** The project that lists `fileName`. This loads no program. */
+  /** The project that lists `fileName`, a path with its links followed. This loads no program. */
   listing(fileName: string): Project | undefined {
-    return this.#find(fileName, ({ settings }) => settings.rootFiles.includes(fileName));
+    return this.#find(fileName, (project) => project.lists(fileName));
   }
 
-  /** The project that lists `fileName`, or else one that reaches it through imports. */
+  /** For a file that may hold tools: the project that lists it, or else one that reaches it through imports. */
   owner(fileName: string): Project | undefined {
-    return this.listing(fileName) ?? this.#find(fileName, ({ loaded }) => loaded.program.ownFiles.includes(fileName));
+    const mayReach = ({ settings }: Project): boolean => !isJavaScript(fileName) || allowsJs(settings.options);
+    return this.listing(fileName) ?? this.#find(fileName, (each) => mayReach(each) && fileName in each.tools.names);
   }
 
   refresh(): void {
+    const start = performance.now();
     for (const project of this.#projects.values()) project.refresh();
+    const end = performance.now();
+    this.#refreshDueAt = end + Math.min((end - start) * REFRESH_SHARE, 1000);
+  }
+
+  /** For a host that does not say when a build starts. */
+  refreshIfDue(): void {
+    if (performance.now() >= this.#refreshDueAt) this.refresh();
+  }
+
+  /** Makes the next `refreshIfDue` look at the disk. */
+  expire(): void {
+    this.#refreshDueAt = 0;
   }
 
   #find(fileName: string, owns: (project: Project) => boolean): Project | undefined {
-    for (const configFile of this.configsFor(dirname(fileName))) {
+    // A link can bring a file into a project from anywhere, so the one that we were started in is asked too.
+    const configFiles = new Set([...this.configsFor(dirname(fileName)), ...this.configsFor(fullPath(".")).slice(0, 1)]);
+    for (const configFile of configFiles) {
       const project = this.#open(configFile);
       const found = owns(project) ? project : this.withReferences(configFile).find(owns);
       if (found) return found;

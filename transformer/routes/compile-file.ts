@@ -1,53 +1,62 @@
 /** What every route that is handed one file at a time does with it. */
-
+import { writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { diagnose } from "../diagnostics/catalogue.ts";
-import { applyEdits } from "../emit/text.ts";
 import { mayHoldTools } from "../phases.ts";
-import { fullPath, withoutBom } from "../project/files.ts";
+import { fullPath, isJavaScript, realPathOf, withoutBom } from "../project/files.ts";
+import { hashOf } from "../project/inputs.ts";
 import type { Project } from "../project/project.ts";
-import { BuildError, isError, type Report, shortPath, toReports } from "../project/report.ts";
-import type { EditedText } from "../project/source-maps.ts";
+import { BuildError, formatLine, inOrder, isError, type Report, shortPath, toReports } from "../project/report.ts";
 import type { Workspace } from "../project/workspace.ts";
+import type { Edit } from "../result.ts";
 import { isInstalled } from "../source/packages.ts";
 import { findToolMark } from "./tool-mark.ts";
 
 export interface CompiledFile {
-  /** Absent when the file needs no change. */
-  edited?: EditedText;
+  /** What the edits apply to: the given text, less any byte order mark. */
+  text: string;
+  edits: readonly Edit[];
   reports: Report[];
   /** The other files on which the result depends. */
   watchFiles: string[];
 }
 
+/** The files that a route may hand over. Declaration files hold no code. */
+const SOURCE_FILE = /(?<!\.d)\.[cm]?[jt]sx?$/;
+
+/** Output keeps its comments, so a workspace's built package still looks as if it had tools to compile. */
+const isCompiled = (text: string): boolean => text.includes('Symbol.for("toolwright.');
+
+/** Any JavaScript may mention "@tool", and need not be ours. One that is gets refused when it runs. */
 function outsideProjects(workspace: Workspace, fileName: string, text: string): CompiledFile | undefined {
-  const mark = findToolMark(fileName, text);
+  const mark = isJavaScript(fileName) ? undefined : findToolMark(fileName, text);
   if (!mark) return undefined;
   const [config] = workspace.configsFor(dirname(fileName));
   const fault = config
     ? diagnose("outsideProject", mark, { config: shortPath(config) })
     : diagnose("noConfig", mark, { path: shortPath(dirname(fileName)) });
-  return { reports: toReports([fault], () => text), watchFiles: config ? [config] : [] };
+  return { text, edits: [], reports: toReports([fault], () => text), watchFiles: config ? [config] : [] };
 }
 
-function inProject({ loaded, globalFiles }: Project, fileName: string, text: string): CompiledFile {
-  const { program, results, setupReports, configFiles, report } = loaded;
-  const { edits = [], diagnostics = [], dependencies = [] } = results.get(fileName) ?? {};
-  const watchFiles = [...configFiles, ...dependencies, ...globalFiles].filter((path) => !isInstalled(path));
-  if (program.compiler.file(fileName)?.text !== text) {
+function inProject({ tools, settings }: Project, fileName: string, text: string): CompiledFile & { isSure: boolean } {
+  const file = tools.files[tools.names[fileName] ?? fileName];
+  const { edits = [], reports = [], dependencies = [] } = file ?? {};
+  const watchFiles = [...tools.sharedFiles, ...dependencies];
+  if (file?.hash !== hashOf(text)) {
     const fault = diagnose("changedBeforeUs", { fileName, start: 0, end: 0 }, {});
-    const matters = edits.length + diagnostics.length > 0 || findToolMark(fileName, text);
-    return { reports: matters ? report([fault]) : [], watchFiles };
+    const matters = edits.length + reports.length > 0 || findToolMark(fileName, text);
+    return { text, edits: [], reports: matters ? toReports([fault], () => text) : [], watchFiles, isSure: false };
   }
-  const edited = edits.length > 0 ? applyEdits(text, fileName, edits) : undefined;
-  return { edited, reports: [...setupReports, ...report(diagnostics)], watchFiles };
+  const all = [...settings.reports, ...reports];
+  return { text, edits, reports: all, watchFiles, isSure: !all.some(isError) };
 }
 
 function compileFresh(workspace: Workspace, fileName: string, text: string): CompiledFile | undefined {
+  workspace.refreshIfDue();
   // The first answer stands when nothing that it rests on has changed, which spares a look at every other file.
   const known = workspace.listing(fileName);
   const first = known && inProject(known, fileName, text);
-  if (first && !first.reports.some(isError) && !known.hasChanged([fileName, ...first.watchFiles])) return first;
+  if (first?.isSure && !known?.hasChanged(first.watchFiles)) return first;
   workspace.refresh();
   const owner = workspace.owner(fileName);
   return owner ? inProject(owner, fileName, text) : outsideProjects(workspace, fileName, text);
@@ -55,28 +64,21 @@ function compileFresh(workspace: Workspace, fileName: string, text: string): Com
 
 /** `undefined` for a file with no tools, which costs a search of its text and loads no compiler. */
 export function compileFile(workspace: Workspace, path: string, code: string): CompiledFile | undefined {
-  if (!mayHoldTools(code)) return undefined;
-  const fileName = fullPath(path);
-  if (isInstalled(fileName)) return undefined;
+  if (!SOURCE_FILE.test(path) || !mayHoldTools(code)) return undefined;
+  const fileName = realPathOf(fullPath(path));
+  if (isInstalled(fileName) || (isJavaScript(fileName) && isCompiled(code))) return undefined;
+  const text = withoutBom(code);
   try {
-    return compileFresh(workspace, fileName, withoutBom(code));
+    return compileFresh(workspace, fileName, text);
   } catch (error) {
     if (!(error instanceof BuildError)) throw error;
-    return { reports: [...error.reports], watchFiles: [] };
+    return { text, edits: [], reports: [...error.reports], watchFiles: [] };
   }
 }
 
-/** The code and source map that a bundler takes. */
-export function toBundlerOutput(edited: EditedText, source: string): { code: string; map: SourceMap } {
-  const { names, mappings } = edited.generateMap({ hires: "boundary" });
-  const map = { version: 3, sources: [source], sourcesContent: [edited.original], names, mappings };
-  return { code: edited.toString(), map };
-}
-
-interface SourceMap {
-  version: number;
-  sources: string[];
-  sourcesContent: string[];
-  names: string[];
-  mappings: string;
+/** For a host with no channel for diagnostics: throws the errors, or else prints the warnings. */
+export function throwOrWarn(reports: readonly Report[]): void {
+  if (reports.some(isError)) throw new BuildError(reports);
+  // The console of Node's thread for hooks is flushed late, and not at all when the program exits first.
+  for (const report of inOrder(reports)) writeSync(2, `${formatLine(report)}\n`);
 }

@@ -1,9 +1,9 @@
 /** The analysis of a program that someone else made: ts-patch's compiler, or the editor's server. */
 import type TS from "typescript";
-import { Analyses, type Results } from "../project/analyses.ts";
+import { type Analysed, analyse, type Results } from "../project/analyses.ts";
 import { type PluginEntry, readEntry } from "../project/entry-options.ts";
+import { versionFault } from "../project/find-compiler.ts";
 import { configTextsOf, stateOf } from "../project/js-program.ts";
-import { versionFault } from "../project/versions.ts";
 import type { Diagnostic } from "../result.ts";
 
 export interface Hosted {
@@ -14,7 +14,7 @@ export interface Hosted {
 }
 
 /** The host hands over each new program with no link to the last, so what can be reused is kept by tsconfig. */
-const analysesByConfig = new Map<unknown, Analyses>();
+const analysesByConfig = new Map<unknown, Analysed>();
 const hostedByProgram = new WeakMap<TS.Program, Hosted>();
 
 export function hostedAnalysis(ts: typeof TS, program: TS.Program, entry: PluginEntry): Hosted {
@@ -25,10 +25,15 @@ export function hostedAnalysis(ts: typeof TS, program: TS.Program, entry: Plugin
 
   const { options, faults } = readEntry(entry, () => configTextsOf(ts, program));
   const { configFilePath } = program.getCompilerOptions();
-  const analyses = analysesByConfig.get(configFilePath) ?? new Analyses();
-  analysesByConfig.set(configFilePath, analyses);
-  let results: Results | undefined;
-  const hosted: Hosted = { faults, results: () => (results ??= analyses.update(stateOf(ts, program), options)) };
+  let analysed: Analysed | undefined;
+  const results = (): Results => {
+    if (!analysed) {
+      analysed = analyse(stateOf(ts, program), options, analysesByConfig.get(configFilePath));
+      analysesByConfig.set(configFilePath, analysed);
+    }
+    return analysed.results;
+  };
+  const hosted: Hosted = { faults, results };
   hostedByProgram.set(program, hosted);
   return hosted;
 }

@@ -9,8 +9,12 @@ export interface PluginOptions {
 }
 
 /** Throws for an option that would otherwise be ignored. */
-export function checkPluginOptions(options: PluginOptions = {}): PluginOptions {
-  const option = Object.keys(options).find((name) => name !== "tsconfig");
-  if (option === undefined) return options;
-  throw setupError(diagnose("badPluginOption", NOWHERE, { option, suggestion: didYouMean(option, ["tsconfig"]) }));
+export function checkPluginOptions<Options extends PluginOptions>(
+  options?: Options,
+  more: string[] = [],
+): Partial<Options> {
+  const known = ["tsconfig", ...more];
+  const option = Object.keys(options ?? {}).find((name) => !known.includes(name));
+  if (option === undefined) return options ?? {};
+  throw setupError(diagnose("badPluginOption", NOWHERE, { option, suggestion: didYouMean(option, known) }));
 }

@@ -4,7 +4,7 @@ import { realpathSync } from "node:fs";
 import type { LoadHook, ResolveHook } from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { fullPath } from "../project/files.ts";
-import { formatOf, isSource, resolveSource, toJavaScript, type Watch } from "./run-source.ts";
+import { formatOf, isScript, isSource, loadScript, loadSource, resolveSource, type Watch } from "./run-source.ts";
 
 const pathOf = (url: string | undefined): string => (url?.startsWith("file:") ? fullPath(fileURLToPath(url)) : "");
 
@@ -28,11 +28,14 @@ export const resolve: ResolveHook = (specifier, context, next) => {
 
 export const load: LoadHook = (url, context, next) => {
   const fileName = pathOf(url);
+  // A CommonJS script is compiled when it reaches `require`.
+  const script = isScript(fileName) && formatOf(fileName) === "module" ? loadScript(fileName, watch) : undefined;
+  if (script !== undefined) return { format: "module", source: script, shortCircuit: true };
   if (!isSource(fileName)) return next(url, context);
   const format = formatOf(fileName);
   if (url === entryUrl && format === "commonjs" && !hasStarted) {
     hasStarted = true;
     return { format: "module", source: startAsCommonJs(fileURLToPath(url)), shortCircuit: true };
   }
-  return { format, source: toJavaScript(fileName, watch), shortCircuit: true };
+  return { format, source: loadSource(fileName, watch), shortCircuit: true };
 };

@@ -1,7 +1,7 @@
 /** The hooks of `toolwright/register` for a Node that runs them on a thread of their own. */
 import type { LoadHook, ResolveHook } from "node:module";
 import type { MessagePort } from "node:worker_threads";
-import { importingCompiler } from "../project/find-toolchain.ts";
+import { importingCompiler } from "../project/load-toolchain.ts";
 import * as hooks from "./register-hooks.ts";
 
 /** Only the main thread can reach `node --watch`, so the files to watch go through `port`. */

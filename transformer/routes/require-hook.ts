@@ -1,7 +1,7 @@
-/** Teaches `require` to load TypeScript, as Node's module hooks reach it only in part. */
+/** Teaches `require` to load TypeScript and to compile tools, as Node's module hooks reach it only in part. */
 import Module from "node:module";
 import { fullPath } from "../project/files.ts";
-import { formatOf, isSource, resolveSource, toJavaScript } from "./run-source.ts";
+import { formatOf, isScript, isSource, loadScript, loadSource, resolveSource } from "./run-source.ts";
 
 /** The parts of the CommonJS loader that have no public name. */
 interface Loader {
@@ -24,7 +24,9 @@ export function hookRequire(): void {
   const loadOther = _extensions[".js"];
   _extensions[".js"] = (module, path) => {
     const fileName = fullPath(path);
-    if (isSource(fileName)) module._compile(toJavaScript(fileName), path, formatOf(fileName));
+    const code = isScript(fileName) ? loadScript(fileName) : undefined;
+    if (code !== undefined || isSource(fileName))
+      module._compile(code ?? loadSource(fileName), path, formatOf(fileName));
     else loadOther?.(module, path);
   };
 }

@@ -1,24 +1,14 @@
-/** Turns one TypeScript file into JavaScript that Node can run, for `toolwright/register`. */
-import { writeSync } from "node:fs";
+/** Turns one source file into JavaScript that Node can run, for `toolwright/register`. */
 import { isBuiltin } from "node:module";
 import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { applyEdits } from "../emit/text.ts";
 import { filesAbove, readText } from "../project/files.ts";
-import { findToolchain } from "../project/find-toolchain.ts";
-import { BuildError, formatLine, inOrder, isError } from "../project/report.ts";
-import type { Settings } from "../project/settings.ts";
-import { inlineMap, mapToSource } from "../project/source-maps.ts";
+import { inlineMap, withSourceMap } from "../project/source-maps.ts";
 import { Workspace } from "../project/workspace.ts";
 import { isInstalled } from "../source/packages.ts";
-import { compileFile } from "./compile-file.ts";
-
-const MODULE_KINDS = { commonjs: 1, module: 99, node16: 100, nodenext: 199 };
-/** The newest target whose output every supported Node runs. */
-const ES2022 = 9;
-
-/** Only these bear on the JavaScript of a single file that is never written to disk. */
-const EMIT_OPTIONS =
-  /^(alwaysStrict|emitDecoratorMetadata|esModuleInterop|experimentalDecorators|jsx.*|strict|strictNullChecks|useDefineForClassFields|verbatimModuleSyntax)$/;
+import { type CompiledFile, compileFile, throwOrWarn } from "./compile-file.ts";
+import { type Format, MODULE_KINDS, projectFor, type Script, transpile } from "./transpile.ts";
 
 export type Watch = (fileNames: string[]) => void;
 
@@ -30,21 +20,21 @@ export const tellWatcher: Watch = (fileNames) => {
 
 const workspace = new Workspace();
 
+/** A file that Node cannot run as it is. */
 export const isSource = (fileName: string): boolean =>
-  /(?<!\.d)\.([cm]?ts|tsx)$/.test(fileName) && !isInstalled(fileName);
+  /(?<!\.d)\.([cm]?ts|[jt]sx)$/.test(fileName) && !isInstalled(fileName);
 
-function settingsFor(fileName: string): Settings | undefined {
-  const [nearest] = workspace.configsFor(dirname(fileName));
-  return (workspace.listing(fileName) ?? (nearest ? workspace.withReferences(nearest).at(-1) : undefined))?.settings;
-}
+/** A file that Node can run as it is, unless it has tools. */
+export const isScript = (fileName: string): boolean => /\.[cm]?js$/.test(fileName) && !isInstalled(fileName);
 
-/** By the extension, then the package's `type`, then the tsconfig's `module`. */
-export function formatOf(fileName: string): "module" | "commonjs" {
-  if (/\.[cm]ts$/.test(fileName)) return fileName.endsWith(".cts") ? "commonjs" : "module";
+/** By the extension, then the package's `type`, then a script's own syntax or the tsconfig's `module`. */
+export function formatOf(fileName: string): Format {
+  if (/\.[cm][jt]s$/.test(fileName)) return /\.c[jt]s$/.test(fileName) ? "commonjs" : "module";
   const [manifest] = filesAbove(dirname(fileName), "package.json");
   const type = manifest && JSON.parse(readText(manifest)).type;
   if (type === "module" || type === "commonjs") return type;
-  const { module = MODULE_KINDS.module } = settingsFor(fileName)?.options ?? {};
+  if (isScript(fileName)) return /^(import[\s{*"']|export[\s{*])/m.test(readText(fileName)) ? "module" : "commonjs";
+  const { module = MODULE_KINDS.module } = projectFor(workspace, fileName)?.settings.options ?? {};
   const followsNode = module >= MODULE_KINDS.node16 && module <= MODULE_KINDS.nodenext;
   return followsNode || module === MODULE_KINDS.commonjs ? "commonjs" : "module";
 }
@@ -52,32 +42,33 @@ export function formatOf(fileName: string): "module" | "commonjs" {
 /** An import in a TypeScript file that the compiler resolves to a source is that source, whatever Node would say. */
 export function resolveSource(specifier: string, importer: string): string | undefined {
   if (isBuiltin(specifier) || !isSource(importer)) return undefined;
-  const resolved = settingsFor(importer)?.resolve(specifier, importer);
-  return resolved && isSource(resolved) ? resolved : undefined;
+  const resolved = projectFor(workspace, importer)?.resolve(specifier, importer);
+  return resolved && (isSource(resolved) || isOwnScript(specifier, resolved)) ? resolved : undefined;
 }
 
-/** With its source map inline. Throws a `BuildError` for a faulty tool or a syntax error. */
-export function toJavaScript(fileName: string, watch: Watch = tellWatcher): string {
-  const text = readText(fileName);
-  const { edited, reports = [], watchFiles = [] } = compileFile(workspace, fileName, text) ?? {};
-  watch([fileName, ...watchFiles]);
-  if (reports.some(isError)) throw new BuildError(reports);
-  // The console of the hooks' thread is flushed late, and not at all when the program exits first.
-  for (const report of inOrder(reports)) writeSync(2, `${formatLine(report)}\n`);
+/** A package's JavaScript is Node's to choose, by `import` or `require`, even where it is only linked. */
+const isOwnScript = (specifier: string, resolved: string): boolean => specifier.startsWith(".") && isScript(resolved);
 
-  const options = settingsFor(fileName)?.options ?? {};
-  const emitOptions = {
-    ...Object.fromEntries(Object.entries(options).filter(([name]) => EMIT_OPTIONS.test(name))),
-    module: MODULE_KINDS[formatOf(fileName)],
-    target: Math.min(options.target ?? ES2022, ES2022),
-    sourceMap: true,
-  };
-  const output = findToolchain(dirname(fileName)).transpile(fileName, edited?.toString() ?? text, emitOptions);
-  if (output.reports.length > 0) throw new BuildError(output.reports);
-  const map = {
-    ...JSON.parse(edited ? mapToSource(output.map, edited) : output.map),
-    sources: [pathToFileURL(fileName).href],
-  };
-  const code = output.code.slice(0, output.code.lastIndexOf("//# sourceMappingURL="));
-  return code + inlineMap(JSON.stringify(map));
+function compile(fileName: string, watch: Watch): Pick<CompiledFile, "text" | "edits"> {
+  const text = readText(fileName);
+  const { edits = [], reports = [], watchFiles = [] } = compileFile(workspace, fileName, text) ?? {};
+  watch([fileName, ...watchFiles]);
+  throwOrWarn(reports);
+  return { text, edits };
+}
+
+const withInlineMap = (fileName: string, { code, map }: Script): string =>
+  `${code}\n${inlineMap(JSON.stringify({ ...map, sources: [pathToFileURL(fileName).href] }))}`;
+
+/** With its source map inline. Throws a `BuildError` for a faulty tool or a syntax error. */
+export function loadSource(fileName: string, watch: Watch = tellWatcher): string {
+  const compiled = compile(fileName, watch);
+  return withInlineMap(fileName, transpile(projectFor(workspace, fileName), fileName, compiled, formatOf(fileName)));
+}
+
+/** `undefined` for a script with no tools, which is left to Node. */
+export function loadScript(fileName: string, watch: Watch = tellWatcher): string | undefined {
+  const { text, edits } = compile(fileName, watch);
+  if (edits.length === 0) return undefined;
+  return withInlineMap(fileName, withSourceMap(applyEdits(text, fileName, edits), fileName));
 }

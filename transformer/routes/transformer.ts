@@ -1,7 +1,8 @@
-/** `toolwright/transformer`. ts-patch and the editor both call the one export, each with its own arguments. */
+/** `toolwright/transformer`. ts-patch and the editor call the one export, each in its own way. Nest calls `before`. */
 import type TS from "typescript";
 import type { PluginEntry } from "../project/entry-options.ts";
 import { editorPlugin } from "./editor.ts";
+import { beforeNestEmits } from "./nest.ts";
 import { refuseSourceTransform, type SourceExtras, transformProgram } from "./ts-patch.ts";
 
 type Call =
@@ -16,3 +17,5 @@ export default function toolwright(...args: unknown[]): unknown {
   if (call.length === 3) return refuseSourceTransform(call[0], call[2]);
   return transformProgram(call[3].ts, call[0], call[2]);
 }
+
+toolwright.before = (_options: unknown, program: unknown): unknown => beforeNestEmits(program as TS.Program);

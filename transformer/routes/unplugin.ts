@@ -1,27 +1,40 @@
-/** The one plugin behind `toolwright/vite`, `/rollup`, `/esbuild` and `/webpack`. */
+/** The one plugin behind `toolwright/vite`, `/rollup`, `/rolldown`, `/esbuild` and `/webpack`. */
 import { isAbsolute, resolve } from "node:path";
 import type { UnpluginFactory } from "unplugin";
+import { applyEdits } from "../emit/text.ts";
 import { reachesEverywhere } from "../project/analyses.ts";
 import { fullPath, readText } from "../project/files.ts";
 import { BuildError, formatLine, inOrder, isError, type Report } from "../project/report.ts";
+import { withSourceMap } from "../project/source-maps.ts";
 import { Workspace } from "../project/workspace.ts";
-import { compileFile, toBundlerOutput } from "./compile-file.ts";
+import { isInstalled } from "../source/packages.ts";
+import { compileFile } from "./compile-file.ts";
+import { InstalledWatcher } from "./installed-watcher.ts";
 import { checkPluginOptions, type PluginOptions } from "./plugin-options.ts";
 
 /** A query such as `?raw` asks for something other than the module. Others, such as `?worker_file`, do not. */
 const MODULE_ID = {
-  include: /\.([cm]?ts|tsx)(\?|$)/,
+  include: /\.[cm]?[jt]sx?(\?|$)/,
   exclude: [/[\\/]node_modules[\\/]/, /[?&](raw|url|worker|sharedworker|vue|svelte|astro)(&|$)/],
 };
 
 export const pluginFactory: UnpluginFactory<PluginOptions | undefined, false> = (options, { framework }) => {
   const workspace = new Workspace(checkPluginOptions(options).tsconfig);
+  /** For each module that may hold tools, the files that its result depends on. */
   const watchedBy = new Map<string, string[]>();
+  let installedWatcher: InstalledWatcher | undefined;
   // Rollup stops at the first module that fails, so its errors are held until every module has been seen.
-  let held: Report[] | undefined = framework === "rollup" || framework === "vite" ? [] : undefined;
-  const buildEnd = (): void => {
-    if (held?.length) throw new BuildError(held.splice(0));
+  let held: Report[] | undefined = ["rollup", "rolldown", "vite"].includes(framework) ? [] : undefined;
+
+  const rollupHooks = {
+    buildEnd(): void {
+      installedWatcher?.close();
+      if (held?.length) throw new BuildError(held.splice(0));
+    },
   };
+  // A bundler's cache knows of no new file, such as one that shadows an import. Ours answers in its place.
+  const shouldTransformCachedModule = ({ id }: { id: string }): true | undefined =>
+    watchedBy.has(fullPath(id)) || undefined;
 
   return {
     name: "toolwright",
@@ -34,35 +47,53 @@ export const pluginFactory: UnpluginFactory<PluginOptions | undefined, false> = 
         const [path = ""] = id.split("?");
         const compiled = isAbsolute(path) ? compileFile(workspace, path, code) : undefined;
         if (!compiled) return undefined;
-        const { edited, reports, watchFiles } = compiled;
+        const { text, edits, reports, watchFiles } = compiled;
         watchedBy.set(fullPath(path), watchFiles);
-        for (const fileName of watchFiles) this.addWatchFile(resolve(fileName));
+        for (const fileName of watchFiles) {
+          if (installedWatcher && isInstalled(fileName)) installedWatcher.add(fileName);
+          else this.addWatchFile(resolve(fileName));
+        }
+        const native = this.getNativeBuildContext?.();
+        if (native?.framework === "webpack" && edits.length + reports.length > 0)
+          native.loaderContext?.cacheable(false);
+
         for (const report of inOrder(reports)) if (!isError(report)) this.warn(formatLine(report));
         const errors = reports.filter(isError);
         if (held) held.push(...errors);
         else if (errors.length > 0) this.error(new BuildError(errors));
         // esbuild's adapter passes errors and watched files on only with some code.
-        return edited ? toBundlerOutput(edited, path) : { code, map: null };
+        return edits.length > 0 ? withSourceMap(applyEdits(text, path, edits), path) : { code, map: null };
       },
     },
-    rollup: { buildEnd },
+    rollup: { ...rollupHooks, shouldTransformCachedModule },
+    rolldown: rollupHooks,
     vite: {
-      buildEnd,
+      ...rollupHooks,
       configResolved({ command }) {
         if (command === "serve") held = undefined;
       },
       configureServer({ watcher, environments }) {
+        const dependentsOf = (changed: string): string[] =>
+          [...watchedBy].flatMap(([fileName, watchFiles]) => (watchFiles.includes(changed) ? fileName : []));
         // Vite reuses a module's code when a file that it imports changes, even one that a plugin watches for it.
-        const invalidate = (path: string): void => {
-          const changed = fullPath(path);
-          const isGlobal = MODULE_ID.include.test(changed) && reachesEverywhere(readText(changed));
-          if (isGlobal) workspace.refresh();
-          for (const [fileName, watchFiles] of watchedBy) {
-            if (!isGlobal && !watchFiles.includes(changed)) continue;
+        const invalidate = (fileNames: Iterable<string>): void => {
+          for (const fileName of fileNames) {
             for (const { moduleGraph } of Object.values(environments)) moduleGraph.onFileChange(fileName);
           }
         };
-        watcher.on("change", invalidate).on("add", invalidate);
+        const invalidateAll = (path: string): void => {
+          if (!MODULE_ID.include.test(path)) return;
+          workspace.expire();
+          invalidate(watchedBy.keys());
+        };
+        watcher.on("add", invalidateAll).on("unlink", invalidateAll);
+        watcher.on("change", (path) => {
+          if (MODULE_ID.include.test(path) && reachesEverywhere(readText(path))) invalidateAll(path);
+          invalidate(dependentsOf(fullPath(path)));
+        });
+        installedWatcher = new InstalledWatcher((changed) => {
+          for (const fileName of dependentsOf(changed)) watcher.emit("change", fileName);
+        });
       },
     },
   };

@@ -3,10 +3,11 @@ import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { parse } from "jsonc-parser";
 import { fullPath, readText } from "../../project/files.ts";
-import { findInstalled, findToolchain } from "../../project/find-toolchain.ts";
+import { findCompiler, findInstalled } from "../../project/find-compiler.ts";
+import { loadToolchain } from "../../project/load-toolchain.ts";
 import { BuildError, printable } from "../../project/report.ts";
 import { configFileAt } from "../../project/settings.ts";
-import { readTree } from "../../project/stamps.ts";
+import { readTree } from "../../project/tree.ts";
 import { Workspace } from "../../project/workspace.ts";
 import type { Flags } from "../commands.ts";
 import { setUpBundlers } from "./bundlers.ts";
@@ -32,7 +33,10 @@ function setInManifest(folder: string, changes: Changes, path: string[], value: 
 
 function createProject(configFile: string, { scripts }: Manifest, changes: Changes): void {
   const folder = dirname(configFile);
-  const sourcesIn = (root: string, pattern: RegExp): string => readTree([root], [], pattern).listing;
+  const sourcesIn = (root: string, pattern: RegExp): string =>
+    readTree({ roots: [root], skipped: [], allowJs: true })
+      .sources.filter((name) => pattern.test(name))
+      .join();
   const hasTypeScript = sourcesIn(folder, /\.[cm]?tsx?$/) !== "";
   const sourceFolder = hasTypeScript && !sourcesIn(`${folder}/src`, /\.[cm]?tsx?$/) ? "." : "src";
   changes.edit(configFile, "created", () => starterConfig(sourceFolder));
@@ -50,7 +54,7 @@ function createProject(configFile: string, { scripts }: Manifest, changes: Chang
 
 function setUpBuildScript(folder: string, { scripts }: Manifest, changes: Changes): void {
   const { build = "tsc" } = scripts ?? {};
-  const hasPatch = findToolchain(folder).major < 7 && findInstalled(folder, "ts-patch");
+  const hasPatch = findCompiler(folder).major < 7 && findInstalled(folder, "ts-patch");
   if (/\btoolwright\b/.test(build) || (hasPatch && /\btspc\b/.test(build))) return;
   const plain = /^tsp?c(?: (?:-b|--build))?( (?:-p|--project) [\w./-]+)?$/.exec(build);
   const next = hasPatch
@@ -66,7 +70,7 @@ function setUpBuildScript(folder: string, { scripts }: Manifest, changes: Change
 export function init({ project = "." }: Flags): number {
   const configFile = configFileAt(project);
   const folder = dirname(configFile);
-  const toolchain = findToolchain(folder);
+  const toolchain = loadToolchain(folder);
   const manifest: Manifest = parse(readText(fullPath(folder, "package.json"))) ?? {};
   const changes = new Changes();
   if (!existsSync(configFile)) createProject(configFile, manifest, changes);

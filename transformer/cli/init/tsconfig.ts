@@ -24,17 +24,12 @@ function withEntry(text: string, plugins: object[]): string {
   );
 }
 
-export function setUpConfig({ configFile, toolchain }: Project, changes: Changes): void {
-  const { plugins, strict, strictNullChecks } = readConfigJson(configFile).compilerOptions ?? {};
+export function setUpConfig({ configFile }: Project, changes: Changes): void {
+  const { plugins } = readConfigJson(configFile).compilerOptions ?? {};
   const entry = findEntry(plugins);
   if (entry?.transform !== PLUGIN_NAME || entry.transformProgram !== true) {
     changes.edit(configFile, `${entry ? "completed" : "added"} the toolwright entry`, (text) =>
       withEntry(text, plugins ?? []),
-    );
-  }
-  if (!(strictNullChecks ?? strict ?? toolchain.major >= 6)) {
-    changes.edit(configFile, 'turned on "strictNullChecks", which tools need', (text) =>
-      setJson(text, ["compilerOptions", "strictNullChecks"], true),
     );
   }
 }
