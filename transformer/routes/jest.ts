@@ -13,7 +13,7 @@ import { checkPluginOptions, type PluginOptions } from "./plugin-options.ts";
 import { projectFor, transpile } from "./transpile.ts";
 
 /** The options of the entry under `transform` in Jest's config. */
-export interface JestOptions extends PluginOptions {
+interface JestOptions extends PluginOptions {
   /**
    * The transformer that takes over once the tools are compiled, as you would name it to Jest: `"ts-jest"`, or
    * `["@swc/jest", options]`. By default your own TypeScript strips the types.
@@ -123,6 +123,6 @@ function createTransformer(options: JestOptions = {}): Required<Transformer> {
 }
 
 /** The transformer to name under `transform` in Jest's config. It is not for calling from your own code. */
-const transformer: { createTransformer(options?: JestOptions): object } = { createTransformer };
+const transformer: object = { createTransformer };
 
 export default transformer;

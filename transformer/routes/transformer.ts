@@ -18,4 +18,4 @@ export default function toolwright(...args: unknown[]): unknown {
   return transformProgram(call[3].ts, call[0], call[2]);
 }
 
-toolwright.before = (_options: unknown, program: unknown): unknown => beforeNestEmits(program as TS.Program);
+Object.assign(toolwright, { before: (_options: unknown, program: TS.Program) => beforeNestEmits(program) });
