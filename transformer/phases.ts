@@ -13,7 +13,6 @@ import { markOf } from "./find/marks.ts";
 import { findMentions, type Mentions, mayHoldTools } from "./find/mentions.ts";
 import { entriesOf } from "./find/tool-lists.ts";
 import type { Diagnostic, FileAnalysis, ProjectOptions } from "./result.ts";
-import { refusal } from "./signature/compile-tool.ts";
 import { dependenciesOf, watching } from "./source/dependencies.ts";
 import { compare, isClass, isFunctionValue, unwrap } from "./source/nodes.ts";
 import { createSession } from "./source/session.ts";
@@ -72,7 +71,7 @@ function inOrder(diagnostics: Diagnostic[]): Diagnostic[] {
 }
 
 function analyzeFile(context: Context, mentions: Mentions): void {
-  const { compiler, diagnostics, edits } = context;
+  const { diagnostics } = context;
   const attempt = (node: Syntax, analyze: () => void): void => {
     try {
       analyze();
@@ -82,13 +81,6 @@ function analyzeFile(context: Context, mentions: Mentions): void {
   };
   for (const node of mentions.nodes) attempt(node, () => analyzeNode(context, node, mentions));
   attempt(mentions.nodes[0] as Syntax, () => reportMisplaced(context, mentions.nodes));
-  const [first] = edits;
-  if (!first || compiler.strictNullChecks) return;
-  const { fileName } = (mentions.nodes[0] as Syntax).getSourceFile();
-  const fault = diagnose("noStrictNullChecks", { fileName, start: first.start, end: first.start }, {});
-  diagnostics.splice(0, Infinity, fault);
-  context.tools.length = 0;
-  for (const edit of edits) edit.json = JSON.stringify(refusal(fault));
 }
 
 /** A result for each of `fileNames`. Never throws: what it cannot read becomes a diagnostic. */

@@ -5,8 +5,6 @@ import { describe, expect, test } from "vitest";
 import { CATALOGUE } from "../../transformer/diagnostics/catalogue.ts";
 import { analyzePaths, analyzeSource, inFolder, root } from "../support/analyze.ts";
 
-const codesOf = ({ diagnostics }) => diagnostics.map(({ code }) => code);
-
 describe("a file as people save it", () => {
   const clean = `// Tromsø 📦\n${readFileSync(`${root}/fixtures/specs/doc-styles/input.ts`, "utf8")}
 /** 泡茶 🍵, ask tea@example.com. @tool({ requireParameterDescriptions: true }) */ export function last(bare: 1) {}`;
@@ -49,17 +47,6 @@ test("a fenced block that holds @tool or Args: is only text", () => {
   );
   expect(result.diagnostics).toEqual([]);
   expect(result.tools.map(({ spec }) => [spec.name, spec.description])).toEqual([["go", `Go.\n${fence}`]]);
-});
-
-test("without strictNullChecks there is one error, and no tool can run", () => {
-  const result = analyzeSource("/** A. @tool */ function a(x: string | null) {}\n/** B. @tool */ function b() {}", {
-    compilerOptions: { strictNullChecks: false },
-  });
-  expect(codesOf(result)).toEqual([CATALOGUE.noStrictNullChecks.code]);
-  expect(result.edits.map(({ json }) => Object.keys(JSON.parse(json)))).toEqual([
-    ["v", "error"],
-    ["v", "error"],
-  ]);
 });
 
 test("a result depends on re-exporting files and on global types, and on no other file", () => {

@@ -62,7 +62,6 @@ export interface Signature {
 }
 
 export interface Compiler {
-  readonly strictNullChecks: boolean;
   file(fileName: string): SourceFile | undefined;
   /** The files that a file's imports and re-exports resolve to. */
   importsOf(fileName: string): string[];

@@ -10,14 +10,12 @@ const intrinsicName = (type: TS.Type): string | undefined => (type as { intrinsi
 export function createJsCompiler(ts: typeof TS, program: TS.Program): Compiler {
   const checker = (): TS.TypeChecker => program.getTypeChecker();
   const flags = flagReader(ts);
-  const { strictNullChecks, strict } = program.getCompilerOptions();
   const isLibrary = (file: TS.SourceFile): boolean => program.isSourceFileDefaultLibrary(file);
   const libraries = new Set(program.getSourceFiles().flatMap((file) => (isLibrary(file) ? file.fileName : [])));
   const isReference = (type: TS.Type): type is TS.TypeReference =>
     ((type as TS.ObjectType).objectFlags & ts.ObjectFlags.Reference) !== 0;
 
   return asCompiler<{ node: TS.Node; type: TS.Type; symbol: TS.Symbol }>({
-    strictNullChecks: strictNullChecks ?? strict ?? Number.parseInt(ts.version, 10) >= 6,
     file(fileName) {
       checker(); // Binding is what links nodes to their parents.
       return program.getSourceFile(fileName);

@@ -18,7 +18,6 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
   const { program, checker } = project;
   const flags = flagReader(sync);
   const queries = createQueries(api, checker);
-  const { strictNullChecks, strict } = project.parsedCommandLine.options;
 
   const standardLibrary = new Query<string, boolean>((paths) =>
     paths.map((path) => /\/lib\.[^/]*d\.ts$/.test(path) && !!program.getSourceFileMetadata(path)?.isDefaultLibrary),
@@ -46,7 +45,6 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
   const companionsOf = companionFinder(ast.SyntaxKind);
 
   return asCompiler<{ node: Ast.Node; type: Sync.Type; symbol: Sync.Symbol }>({
-    strictNullChecks: strictNullChecks ?? strict ?? true,
     file: (fileName) => program.getSourceFile(fileName),
     importsOf: (fileName) =>
       queries.symbolAt

@@ -2,11 +2,6 @@ import type { CatalogueEntry } from "./entry.ts";
 
 /** Faults in a project's set-up. Codes 990400 to 990499. */
 export const SETUP_FAULTS = {
-  noStrictNullChecks: {
-    code: 990401,
-    cause: 'Tools need "strictNullChecks": without it the compiler drops null and undefined from every type.',
-    fix: 'Set "strict": true or "strictNullChecks": true in tsconfig.json.',
-  },
   noTransformProgram: {
     code: 990402,
     cause: 'The "toolwright/transformer" entry in tsconfig.json is not a program transformer, so no tool is compiled.',
