@@ -29,7 +29,7 @@ function preview(value: unknown): string {
   if (value === undefined) return "nothing";
   if (typeof value === "string") return quote(value) + (value.length > 80 ? ` (length ${value.length})` : "");
   // What parsing made of it is not what was sent, and must not be offered back.
-  if (typeof value === "number" && mayBeRounded(value, true)) return "a larger number";
+  if (typeof value === "number" && mayBeRounded(value, true)) return "a number too large to read without rounding";
   if (kind === ARRAY) return `an array of length ${(value as []).length}`;
   if (kind === OBJECT) {
     const keys = Object.keys(value as object);

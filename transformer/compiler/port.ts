@@ -59,6 +59,9 @@ export interface Signature {
   declaration: Syntax | undefined;
   /** Without `this`. */
   parameters: { entity: Entity; type: Type }[];
+  isReturnWritten: boolean;
+  /** The return type, without its promises. */
+  awaitedType(): Type;
 }
 
 export interface Compiler {
@@ -82,6 +85,8 @@ export interface Compiler {
 
   typeKind(type: Type): TypeKind;
   entityOf(type: Type): Entity | undefined;
+  /** The alias that a type was declared with, where the checker has kept it. */
+  aliasOf(type: Type): Entity | undefined;
   literalOf(type: Type): LiteralValue;
   /** The members of a union or intersection, in no useful order; the holes of a template; the operand of a casing. */
   partsOf(type: Type): readonly Type[];

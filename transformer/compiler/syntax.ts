@@ -23,7 +23,9 @@ export type SyntaxKind = (typeof SYNTAX_KINDS)[number] | "Other";
 
 type Child =
   | "argumentExpression"
+  | "asteriskToken"
   | "body"
+  | "checkType"
   | "constraint"
   | "declarationList"
   | "default"
@@ -32,6 +34,7 @@ type Child =
   | "elementType"
   | "exprName"
   | "expression"
+  | "extendsType"
   | "falseType"
   | "indexType"
   | "initializer"

@@ -14,6 +14,8 @@ export function createJsCompiler(ts: typeof TS, program: TS.Program): Compiler {
   const libraries = new Set(program.getSourceFiles().flatMap((file) => (isLibrary(file) ? file.fileName : [])));
   const isReference = (type: TS.Type): type is TS.TypeReference =>
     ((type as TS.ObjectType).objectFlags & ts.ObjectFlags.Reference) !== 0;
+  const hasReturnType = (node: TS.Signature["declaration"]): boolean =>
+    !!node && (!!node.type || ((node.flags & ts.NodeFlags.JavaScriptFile) !== 0 && !!ts.getJSDocReturnType(node)));
 
   return asCompiler<{ node: TS.Node; type: TS.Type; symbol: TS.Symbol }>({
     file(fileName) {
@@ -49,6 +51,7 @@ export function createJsCompiler(ts: typeof TS, program: TS.Program): Compiler {
       return kind === "object" && checker().isTupleType(type) ? "tuple" : kind;
     },
     entityOf: (type) => type.getSymbol(),
+    aliasOf: (type) => type.aliasSymbol,
     literalOf(type) {
       const { value } = type as TS.LiteralType;
       if (typeof value === "object") return BigInt(`${value.negative ? "-" : ""}${value.base10Value}`);
@@ -72,9 +75,11 @@ export function createJsCompiler(ts: typeof TS, program: TS.Program): Compiler {
         .getIndexInfosOfType(type)
         .map((info) => ({ key: info.keyType, value: info.type })),
     signaturesOf: (type) =>
-      type.getCallSignatures().map(({ declaration, parameters }) => ({
-        declaration,
-        parameters: parameters.map((entity) => ({ entity, type: checker().getTypeOfSymbol(entity) })),
+      type.getCallSignatures().map((signature) => ({
+        declaration: signature.declaration,
+        parameters: signature.parameters.map((entity) => ({ entity, type: checker().getTypeOfSymbol(entity) })),
+        isReturnWritten: hasReturnType(signature.declaration),
+        awaitedType: () => checker().getAwaitedType(signature.getReturnType()) ?? checker().getUnknownType(),
       })),
     constraintOf: (type) =>
       checker().getBaseConstraintOfType(type) ??

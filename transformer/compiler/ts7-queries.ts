@@ -41,6 +41,9 @@ export interface Queries {
   aliased: Query<Sync.Symbol, Sync.Symbol>;
   typeOf: Query<Sync.Symbol, Sync.Type>;
   symbolOf: Query<Sync.Type, Sync.Symbol | undefined>;
+  aliasOf: Query<Sync.Type, Sync.Symbol | undefined>;
+  awaited: Query<Sync.Type, Sync.Type | undefined>;
+  returnType: Query<Sync.Signature, Sync.Type>;
   parts: Query<Sync.Type, readonly Sync.Type[]>;
   typeArguments: Query<Sync.Type, readonly Sync.Type[]>;
   properties: Query<Sync.Type, readonly Sync.Symbol[]>;
@@ -65,6 +68,9 @@ export function createQueries(api: Sync.API, checker: Sync.Checker): Queries {
     aliased: batched((symbol) => checker.getAliasedSymbol.gen(symbol)),
     typeOf: new Query((symbols) => checker.getTypeOfSymbol(symbols)),
     symbolOf: batched((type) => type.getSymbol.gen()),
+    aliasOf: batched((type) => type.getAliasSymbol.gen()),
+    awaited: batched((type) => checker.getAwaitedType.gen(type)),
+    returnType: batched((signature) => signature.getReturnType.gen()),
     parts: batched((type) => (type as Sync.UnionType).getTypes.gen()),
     typeArguments: batched((type) => checker.getTypeArguments.gen(type as Sync.TypeReference)),
     properties: batched((type) => type.getProperties.gen()),
@@ -78,7 +84,7 @@ export function createQueries(api: Sync.API, checker: Sync.Checker): Queries {
 const LEVELS_AHEAD = 8;
 const TYPES_AHEAD_PER_FUNCTION = 400;
 
-/** Fetches the parameter types of `values`, or of their methods, and the types inside, one level at a time. */
+/** Fetches the parameter and return types of `values`, or of their methods, and the types inside, one level at a time. */
 export function fetchAhead(
   queries: Queries,
   values: readonly Node[],
@@ -93,7 +99,8 @@ export function fetchAhead(
   const members = queries.properties.all(instances).flat();
   const methods = queries.typeOf.all(members.filter((member) => !isLibrary(member)));
   const signatures = [...own, ...queries.signatures.all(methods)].flat();
-  let level: readonly Sync.Type[] = queries.typeOf.all(queries.parameters.all(signatures).flat());
+  const results = queries.awaited.all(queries.returnType.all(signatures)).flatMap((type) => type ?? []);
+  let level: readonly Sync.Type[] = [...queries.typeOf.all(queries.parameters.all(signatures).flat()), ...results];
   const seen = new Set<Sync.Type>();
   for (let depth = 0; depth < LEVELS_AHEAD && seen.size < signatures.length * TYPES_AHEAD_PER_FUNCTION; depth++) {
     const fresh = level.filter((type) => !seen.has(type) && seen.add(type));
@@ -108,6 +115,7 @@ export function fetchAhead(
       queries.indexes.settle(type, []);
     }
     queries.signatures.all(records);
+    queries.aliasOf.all(fresh);
     level = [
       ...queries.parts.all(fresh.filter((type) => type.isUnionType() || type.isIntersectionType())).flat(),
       ...queries.typeArguments.all(objects.filter((_, at) => isContainer[at])).flat(),

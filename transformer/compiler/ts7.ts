@@ -78,6 +78,7 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
       return kind === "object" && type.isTupleType() ? "tuple" : kind;
     },
     entityOf: queries.symbolOf.one,
+    aliasOf: queries.aliasOf.one,
     literalOf: (type) => (type as Sync.LiteralType).value,
     partsOf: (type) => (type.isStringMappingType() ? [type.getTarget()] : queries.parts.one(type)),
     textsOf: (type) => (type as Sync.TemplateLiteralType).texts,
@@ -101,6 +102,8 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
       queries.signatures.one(type).map((signature) => ({
         declaration: resolve(signature.declaration),
         parameters: queries.parameters.one(signature).map((entity) => ({ entity, type: queries.typeOf.one(entity) })),
+        isReturnWritten: !!(resolve(signature.declaration) as Ast.FunctionDeclaration | undefined)?.type,
+        awaitedType: () => queries.awaited.one(queries.returnType.one(signature)) ?? checker.getUnknownType(),
       })),
     constraintOf: (type) =>
       checker.getBaseConstraintOfType(type) ??

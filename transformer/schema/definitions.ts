@@ -47,6 +47,9 @@ function collect(root: Draft, recursive: ReadonlyMap<string, Draft>): { all: Dis
       if (isAnnotated) distinct.bare = use(bare, key, true);
       byContent.set(content, distinct);
     }
+    // Types of different names can be one schema, which then has neither name.
+    const named = distinct.bare ?? distinct;
+    if (named.draft[NAME] !== draft[NAME]) named.draft = { ...named.draft, [NAME]: undefined };
     distinct.uses++;
     return distinct;
   };
@@ -75,9 +78,10 @@ function chooseDefinitions(all: readonly Distinct[]): boolean {
   return saved > MIN_TOTAL_SAVING;
 }
 
-/** `root` with its `$defs`, in an order that does not depend on the compiler. */
+/** `root` with its `$defs`, in an order that does not depend on the compiler. Providers want to see a root's type. */
 export function withDefinitions(root: Draft, recursive: ReadonlyMap<string, Draft>): Draft {
-  const { all, tops } = collect(root, recursive);
+  const definition = root.$ref ? recursive.get(definitionName(root.$ref)) : undefined;
+  const { all, tops } = collect({ ...definition, ...root, $ref: undefined }, recursive);
   const sharesRepeats = chooseDefinitions(all);
   const definitions = new Map<string, Draft>([...tops.keys()].map((name) => [name, {}]));
   const names = new Map<Distinct, string>();

@@ -34,10 +34,13 @@ const RANKS = new Map<string, number>(KEYWORDS.map((keyword, rank) => [keyword, 
 
 const byRank = (a: string, b: string): number => (RANKS.get(a) ?? 0) - (RANKS.get(b) ?? 0);
 
-/** Puts keywords in one order, calls a choice of whole numbers an integer, and moves revivals out of the schema. */
+/** Puts keywords in one order, calls a choice of whole numbers an integer, and moves revivals and names out of the schema. */
 export function finish(root: Draft): Shape {
   const revive: Record<string, Revival> = {};
+  const names: Record<string, string> = {};
   const write = (draft: Draft, pointer: string): JsonSchema => {
+    const name = draft[NAME];
+    if (name) names[pointer] = name;
     if (draft.revive) revive[pointer] = draft.revive;
     const schema: Record<string, unknown> = {};
     for (const keyword of Object.keys(draft).sort(byRank) as (keyof Draft & string)[]) {
@@ -70,7 +73,10 @@ export function finish(root: Draft): Shape {
     }
   };
   const schema = write(root, "");
-  return Object.keys(revive).length > 0 ? { schema, revive } : { schema };
+  const shape: Shape = { schema };
+  if (Object.keys(revive).length > 0) shape.revive = revive;
+  if (Object.keys(names).length > 0) shape.names = names;
+  return shape;
 }
 
 export const isAnything = (draft: Draft): boolean => Object.keys(draft).length === 0;

@@ -35,7 +35,6 @@ import { MAX_LEVELS, MAX_SCHEMAS, TooBig } from "./limits.ts";
 import { readOrLeaveOut, reportUnsendable } from "./narrowing.ts";
 import { readType } from "./read-type.ts";
 import { type LeftOut, type Place, type Reading, refuse } from "./reading.ts";
-import { resolve } from "./recursion.ts";
 import { unfold } from "./written/unfold.ts";
 
 export function startReading(session: Session, tool: string, faults: Diagnostic[]): Reading {
@@ -98,7 +97,6 @@ export function leftOutOf({ leftOut }: Reading): LeftOut[] {
   return [...distinct].sort(([a], [b]) => compare(a, b)).map(([, entry]) => entry);
 }
 
-/** A root is never a reference: providers want to see its type. */
 export function shapeOf(reading: Reading, root: Draft): Shape {
-  return finish(withDefinitions({ ...resolve(reading, root), ...root, $ref: undefined }, reading.definitions));
+  return finish(withDefinitions(root, reading.definitions));
 }

@@ -4,3 +4,6 @@ export const MAX_LEVELS = 32;
 
 /** Ends the reading of a type that is past a limit. */
 export class TooBig extends Error {}
+
+/** How many properties, item types and map entries of a return type are described. Its deeper parts are open. */
+export const MAX_RESULT_SCHEMAS = 300;

@@ -1,6 +1,8 @@
 /** Arrays, tuples, and the platform's classes that travel as JSON. */
-import type { Type } from "../compiler/port.ts";
+import type { Compiler, Property, Type } from "../compiler/port.ts";
 import { platformName } from "../source/known-names.ts";
+import { partsOf } from "../source/nodes.ts";
+import type { Session } from "../source/session.ts";
 import { type Draft, isAnything } from "./draft.ts";
 import { below, type Place, type Reading, refuse } from "./reading.ts";
 import type { Choice, Hint } from "./written/hints.ts";
@@ -69,4 +71,28 @@ export function readTuple(reading: Reading, type: Type, choice: Choice | undefin
     minItems: elements.filter(({ arity }) => arity === "required").length || undefined,
     maxItems: rest ? undefined : drafts.length,
   };
+}
+
+/** One array or tuple among the parts of a type. */
+export interface ListPart {
+  /** The types of its first elements, and how many of those must be there. */
+  first: Type[];
+  required: number;
+  /** The type of the elements after them, if there can be any. */
+  rest: Type | undefined;
+}
+
+/** Whether a property is one that every array has. */
+const isArrayMember = (compiler: Compiler, { entity }: Property): boolean =>
+  compiler.filesOf(entity).some(compiler.isStandardLibrary);
+
+/** The parts of `type` that are interfaces or classes which extend `Array`. */
+export function listPartsOf({ compiler }: Session, type: Type): ListPart[] {
+  return partsOf(compiler, type).flatMap((part) => {
+    if (compiler.typeKind(part) !== "object") return [];
+    const inherited = compiler.propertiesOf(part).filter((each) => /^(concat|every)$/.test(each.entity.name));
+    if (inherited.length < 2 || !inherited.every((each) => isArrayMember(compiler, each))) return [];
+    const index = compiler.indexesOf(part).find(({ key }) => compiler.typeKind(key) === "number");
+    return index ? [{ first: [], required: 0, rest: index.value }] : [];
+  });
 }

@@ -1,5 +1,5 @@
 /** Interfaces, data classes, records and their intersections. */
-import type { Compiler, Property, Type } from "../compiler/port.ts";
+import type { Compiler, Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { docOf } from "../source/comments.ts";
 import { documentedAncestor } from "../source/inherited.ts";
@@ -7,6 +7,7 @@ import { literalAt } from "../source/literals.ts";
 import { allowsUndefined, compare, isCallable, membersOf, presentMembers } from "../source/nodes.ts";
 import { hasModifier } from "../source/text.ts";
 import { type Draft, FIELD, objectDraft } from "./draft.ts";
+import { type Field, fieldsOf, inWrittenOrder, isMark } from "./fields.ts";
 import { recordDraft } from "./lists.ts";
 import { attempt, readOrLeaveOut } from "./narrowing.ts";
 import { applyFilter, type PathFilter, type PathOption } from "./paths.ts";
@@ -21,36 +22,6 @@ import type { Inside } from "./written/unfolding.ts";
 /** An object that only marks the type that it is intersected with. */
 export const isBrand = (compiler: Compiler, type: Type): boolean =>
   compiler.propertiesOf(type).every(({ entity, unnamed }) => unnamed || entity.name.startsWith("_"));
-
-interface Field extends Property {
-  type: Type;
-  declarations: readonly Syntax[];
-}
-
-/** Sorts by the hint, then by declaration for fields that are declared together, then by name. */
-export function inWrittenOrder<T extends Pick<Field, "entity" | "declarations">>(
-  fields: T[],
-  names: Iterable<string>,
-): T[] {
-  const ranks = new Map<string, number>();
-  for (const name of names) ranks.set(name, ranks.size);
-  const rankOf = ({ entity }: T): number => ranks.get(entity.name) ?? ranks.size;
-  if (fields.every(({ entity }) => ranks.has(entity.name))) return fields.sort((a, b) => rankOf(a) - rankOf(b));
-  const groups = new Map<Syntax | undefined, string>();
-  const groupOf = ({ entity, declarations: [first] }: T): string => (first && groups.get(first.parent)) ?? entity.name;
-  for (const field of fields) {
-    const holder = field.declarations[0]?.parent;
-    if (holder && field.entity.name <= groupOf(field)) groups.set(holder, field.entity.name);
-  }
-  const positionOf = ({ declarations }: T): number => declarations[0]?.pos ?? 0;
-  return fields.sort(
-    (a, b) =>
-      rankOf(a) - rankOf(b) ||
-      compare(groupOf(a), groupOf(b)) ||
-      positionOf(a) - positionOf(b) ||
-      compare(a.entity.name, b.entity.name),
-  );
-}
 
 /** What makes an object more than data, if anything does. */
 function behaviourOf(compiler: Compiler, { entity, type, declarations }: Field): string | undefined {
@@ -205,15 +176,7 @@ function readIndexes(
 export function readObject(reading: Reading, type: Type, choice: Choice | undefined, place: Place): Draft {
   const { compiler } = reading.session;
   if (isCallable(compiler, type)) return refuse(reading, "unsupportedType", place, { what: "a function" });
-  const all = compiler.propertiesOf(type).map(
-    ({ entity, optional, unnamed }): Field => ({
-      entity,
-      optional,
-      unnamed,
-      type: compiler.typeOf(entity),
-      declarations: compiler.declarationsOf(entity),
-    }),
-  );
+  const all = fieldsOf(compiler, type);
   // An optional method is a property like any other, which can be left out.
   const behaviours = all.flatMap((field) => (field.optional ? [] : (behaviourOf(compiler, field) ?? [])));
   if (behaviours.length > 0) {
@@ -223,14 +186,11 @@ export function readObject(reading: Reading, type: Type, choice: Choice | undefi
     return refuse(reading, "unsupportedType", place, { what: "a class" });
   }
 
-  const isIntersection = compiler.typeKind(type) === "intersection";
-  const isMark = ({ entity, unnamed }: Field): boolean =>
-    unnamed || (isIntersection && /^_+brand_*$/i.test(entity.name));
   const isAbsent = (field: Field): boolean =>
     membersOf(compiler, field.type).every((member) => compiler.typeKind(member) === "undefined");
   const inside = choice && insideOf(reading, choice);
   const fields = inWrittenOrder(
-    all.filter((field) => !isMark(field) && !isAbsent(field)),
+    all.filter((field) => !isMark(compiler, field, type) && !isAbsent(field)),
     inside?.members.keys() ?? [],
   );
   const properties: [string, Draft][] = [];

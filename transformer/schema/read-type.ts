@@ -10,7 +10,7 @@ import { type Attempt, attempt, leaveOut } from "./narrowing.ts";
 import { isBrand, readObject } from "./objects.ts";
 import { readPrimitive } from "./primitives.ts";
 import { isForeignNode, type Place, type Reading, refuse } from "./reading.ts";
-import { type Recurring, readOnce } from "./recursion.ts";
+import { named, type Recurring, readOnce } from "./recursion.ts";
 import { applyAliases } from "./tags.ts";
 import { unionOf } from "./unions.ts";
 import type { Hint } from "./written/hints.ts";
@@ -35,17 +35,15 @@ function readHolder(reading: Reading, { type, choice }: Match, aliases: Syntax[]
   };
   const entity = parts.length === 1 && !special ? compiler.entityOf(type) : undefined;
   const isNamed = entity && !entity.name.startsWith("__");
-  const name = isNamed ? entity.name : aliases[0]?.name?.text;
+  const declarations = isNamed ? [...aliases, ...compiler.declarationsOf(entity)] : aliases;
   const recurring: Recurring = {
     types: [type],
-    name,
+    declaration: (isNamed && compiler.declarationsOf(entity)[0]) || aliases[0],
     isList: !!special,
     spelling: spellingOf(reading, choice, aliases),
     typeArguments: () => aliasesInside(reading, choice),
   };
-  return readOnce(reading, recurring, place, () =>
-    applyAliases(reading, read(), isNamed ? [...aliases, ...compiler.declarationsOf(entity)] : aliases, place),
-  );
+  return readOnce(reading, recurring, place, () => applyAliases(reading, read(), declarations, place));
 }
 
 function count(reading: Reading): void {
@@ -152,10 +150,10 @@ export function readType(reading: Reading, type: Type, hint: Hint, place: Place)
   const aliases = present[0]?.choice?.aliases ?? [];
   const shared = aliases.filter((alias) => present.every(({ choice }) => choice?.aliases.includes(alias)));
   const read = (): Draft => readUnion(reading, matches, shared, place);
-  if (!present.some((match) => isHolder(reading, match.type))) return read();
+  if (!present.some((match) => isHolder(reading, match.type))) return named(read(), shared[0]);
   const recurring: Recurring = {
     types: matches.map((match) => match.type),
-    name: shared[0]?.name?.text,
+    declaration: shared[0],
     isList: false,
     spelling: matches.map(({ choice, rank }) => rank + spellingOf(reading, choice, choice?.aliases ?? [])).join("|"),
     typeArguments: () => [...new Set(present.map(({ choice }) => aliasesInside(reading, choice)))].sort().join(),

@@ -1,6 +1,7 @@
 /** Each type is read once. One that holds itself becomes a definition, and the uses of any other share a draft. */
 import { didYouMean } from "../../runtime/spec/nearest.ts";
 import type { Type } from "../compiler/port.ts";
+import type { Syntax } from "../compiler/syntax.ts";
 import { type Draft, definitionName, freeName, NAME, reference } from "./draft.ts";
 import type { OpenType, Place, Reading, ReadType } from "./reading.ts";
 import { idOf } from "./written/spelling.ts";
@@ -8,7 +9,8 @@ import { idOf } from "./written/spelling.ts";
 export interface Recurring {
   /** One type, or the members of a union. */
   types: readonly Type[];
-  name: string | undefined;
+  /** The interface, class or alias that names it. */
+  declaration: Syntax | undefined;
   isList: boolean;
   /** How it was written. `Email[]` and `string[]` are one type to the checker. */
   spelling: string;
@@ -26,6 +28,12 @@ function reuse({ leftOut }: Reading, known: ReadType, { path }: Place): Draft {
   return { ...known.draft };
 }
 
+/** A declaration with type parameters gives no name, as that would stand for many schemas. */
+export function named(draft: Draft, declaration: Syntax | undefined): Draft {
+  if (declaration?.name && !declaration.typeParameters) draft[NAME] = declaration.name.text;
+  return draft;
+}
+
 export function readOnce(reading: Reading, recurring: Recurring, place: Place, read: () => Draft): Draft {
   const { openTypes, finished, definitions, unsendable, leftOut } = reading;
   const ids = new Set(recurring.types.map((type) => idOf(reading, type)));
@@ -39,7 +47,7 @@ export function readOnce(reading: Reading, recurring: Recurring, place: Place, r
   const again = openTypes[depth];
   // In `Node[]`, it is `Node` that a reader expects to find defined.
   if (again && (!recurring.isList || openTypes.slice(depth).every((each) => each.isList))) {
-    again.name ??= freeName(definitions, recurring.name);
+    again.name ??= freeName(definitions, recurring.declaration?.name?.text);
     definitions.set(again.name, {});
     return reference(again.name);
   }
@@ -47,9 +55,8 @@ export function readOnce(reading: Reading, recurring: Recurring, place: Place, r
   const before = { faults: unsendable.length, leftOut: leftOut.length, finished: finished.size };
   const open: OpenType = { key, isList: recurring.isList };
   openTypes.push(open);
-  let draft = read();
+  let draft = named(read(), recurring.declaration);
   openTypes.pop();
-  if (recurring.name) draft[NAME] = recurring.name;
   if (unsendable.length > before.faults) {
     // What was read inside a recursive type may refer to it, and it will never be defined.
     if (open.name) for (const inner of [...finished.keys()].slice(before.finished)) finished.delete(inner);

@@ -1,0 +1,97 @@
+/**
+ * A function's return type as the schema of the JSON that its result becomes. The runtime sends only the `properties`
+ * of a closed object, so this decides what a model may see. It never reports a fault: what it cannot describe is open.
+ *
+ * `forms.ts` says what JSON one type becomes, `extent.ts` how much of a large type is described, and `describe.ts`
+ * writes the schema.
+ */
+import type { ToolSpec } from "../../../runtime/spec/spec.ts";
+import type { Compiler, Signature, Type } from "../../compiler/port.ts";
+import { listOf, type Syntax } from "../../compiler/syntax.ts";
+import { membersOf, presentMembers } from "../../source/nodes.ts";
+import type { Session } from "../../source/session.ts";
+import { firstWord } from "../../source/text.ts";
+import { describeResult, type Result } from "./describe.ts";
+
+const ITERATOR = /^(Async)?(Generator|Iterable|IterableIterator|Iterator|IteratorObject)$/;
+
+const isOfKind = (compiler: Compiler, type: Type, kinds: RegExp): boolean =>
+  membersOf(compiler, type).every((member) => kinds.test(compiler.typeKind(member)));
+
+/** Whether a function's own body has a `return` with a value. */
+function returnsValue(compiler: Compiler, node: Syntax): boolean {
+  if (compiler.kind(node) === "ReturnStatement") return !!node.expression;
+  return !!node.forEachChild((child) => !child.parameters && returnsValue(compiler, child));
+}
+
+/** Whether the runtime runs a value of this type to its end, as it does a generator or a stream. */
+function isDrained(compiler: Compiler, type: Type): boolean {
+  const names = compiler.propertiesOf(type).map(({ entity }) => entity.name);
+  const has = (symbol: string): boolean => names.some((name) => name.startsWith(`__@${symbol}`));
+  return has("asyncIterator") || (has("iterator") && names.includes("next"));
+}
+
+/** What a generator of this type gives: its return value, else its yields. `undefined` if it is no known generator. */
+function resultOfGenerator(compiler: Compiler, type: Type, body: Syntax | undefined): Result | undefined {
+  const entity = compiler.entityOf(type);
+  if (!entity || !ITERATOR.test(entity.name) || !compiler.filesOf(entity).some(compiler.isStandardLibrary)) {
+    return undefined;
+  }
+  const [yielded, returned] = compiler.typeArgumentsOf(type) as [Type, Type?];
+  if (!entity.name.endsWith("Generator") && !body?.asteriskToken) return undefined;
+  // `Generator<T>` leaves its return type as `any`, so only the body tells whether there is a value.
+  if (!returned || isOfKind(compiler, returned, /^(any|unknown)$/)) {
+    return body && returnsValue(compiler, body) ? undefined : { values: [], yields: [yielded] };
+  }
+  const members = membersOf(compiler, returned);
+  const values = members.filter((member) => compiler.typeKind(member) !== "undefined");
+  return { values, yields: values.length < members.length ? [yielded] : [] };
+}
+
+/** `undefined` when the result can be anything. */
+function resultOf(compiler: Compiler, type: Type, body: Syntax | undefined): Result | undefined {
+  const result: Result = { values: [], yields: [] };
+  for (const member of membersOf(compiler, type)) {
+    const isObject = isOfKind(compiler, member, /^(object|intersection)$/);
+    const generated = isObject ? resultOfGenerator(compiler, member, body) : undefined;
+    if (isObject && !generated && isDrained(compiler, member)) return undefined;
+    result.values.push(...(generated?.values ?? [member]));
+    result.yields.push(...(generated?.yields ?? []));
+  }
+  // A union that is left whole keeps its name.
+  const isWhole =
+    result.yields.length === 0 && result.values.every((value, at) => value === membersOf(compiler, type)[at]);
+  return isWhole ? { values: [type], yields: [] } : result;
+}
+
+/** The signatures that the interfaces of a class give to one of its methods. */
+function implementedBy(compiler: Compiler, method: Syntax | undefined): Signature[] {
+  const clauses = listOf(method?.parent.heritageClauses).filter((clause) => firstWord(clause) === "implements");
+  return clauses
+    .flatMap((clause) => listOf(clause.types))
+    .flatMap((base) => compiler.propertiesOf(compiler.typeAt(base)))
+    .filter(({ entity }) => entity.name === method?.name?.text)
+    .flatMap(({ entity }) => presentMembers(compiler, compiler.typeOf(entity)))
+    .map((type) => compiler.signaturesOf(type))
+    .flatMap((signatures) => (signatures.length === 1 ? signatures : []));
+}
+
+/**
+ * The `returns` or `void` of a spec. `own` is the function's signature, and `declared` that of the variable or
+ * property that holds it. A written type wins over an inferred one, and the holder's over the function's.
+ */
+export function readReturns(
+  session: Session,
+  own: Signature,
+  declared?: Signature,
+): Pick<ToolSpec, "returns" | "void"> {
+  const { compiler } = session;
+  const saysMuch = (signature: Signature | undefined): boolean =>
+    !!signature?.isReturnWritten && !isOfKind(compiler, signature.awaitedType(), /^(any|unknown|undefined|anyObject)$/);
+  const written = [declared, own].find(saysMuch) ?? implementedBy(compiler, own.declaration).find(saysMuch);
+  const type = (written ?? own).awaitedType();
+  if (isOfKind(compiler, type, /^undefined$/)) return { void: true };
+  const result = resultOf(compiler, type, own.declaration);
+  const returns = result && describeResult(session, result, !!written);
+  return returns ? { returns } : {};
+}
