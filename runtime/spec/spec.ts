@@ -1,7 +1,8 @@
 /** The data that the build emits and the runtime reads. Published packages store it, so it is versioned. */
 import type { LiteralOptions } from "./options.ts";
 
-export const SPEC_VERSION = 1;
+/** Version 2 added `returns`, `void`, `names`, `examples` and shared `$defs`. Version 1 is read as it is. */
+export const SPEC_VERSION = 2;
 
 /**
  * Names for `Symbol.for`, so that emitted code needs no import and two copies of toolwright agree. Specs are attached

@@ -16,7 +16,7 @@ export function parseSpec<Spec>(json: string): Spec | Refusal {
   let spec = parsed.get(json) as Refusal | undefined;
   if (!spec) {
     spec = JSON.parse(json) as Refusal;
-    if (spec.v !== SPEC_VERSION) throw newerSpec(spec.v);
+    if (![1, SPEC_VERSION].includes(spec.v)) throw newerSpec(spec.v);
     parsed.set(json, spec);
   }
   return spec;

@@ -115,6 +115,6 @@ describe.each(["ast", "text"])("the %s emitter", (emitter) => {
     expect(listed[1]).toBe(exports.hoisted);
     expect(Object.keys(specOn(listed[2], KEYS.site).methods)).toEqual(["outer"]);
     expect(Object.keys(specOn(listed[2].target, KEYS.kit).methods)).toEqual(["inner"]);
-    expect(JSON.parse(schema)).toEqual({ v: 1, schema: { type: "string" } });
+    expect(JSON.parse(schema)).toEqual({ v: 2, schema: { type: "string" } });
   });
 });

@@ -65,7 +65,7 @@ describe("version 1 of a spec", () => {
   });
 
   test("a later version asks for an upgrade", () => {
-    expect(() => only(carrying(echo(), "tool", { ...specs.book, v: 2 }))).toThrow(fault("unknown-version", "Upgrade"));
+    expect(() => only(carrying(echo(), "tool", { ...specs.book, v: 3 }))).toThrow(fault("unknown-version", "Upgrade"));
   });
 });
 

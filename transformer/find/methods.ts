@@ -1,17 +1,17 @@
 /** The methods of a class or an object that can be tools. */
 import { didYouMean } from "../../runtime/spec/nearest.ts";
+import { compileGuarded } from "../check/lost-pause.ts";
 import type { Entity, Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
+import type { Context } from "../context.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
-import { inWrittenOrder } from "../schema/objects.ts";
+import type { Diagnostic } from "../result.ts";
+import { inWrittenOrder } from "../schema/fields.ts";
+import { type Compiled, withFault } from "../signature/compile-tool.ts";
 import { isCallable, presentMembers } from "../source/nodes.ts";
 import { hasModifier, locationOf } from "../source/text.ts";
-import { type Compiled, withFault } from "../signature/compile-tool.ts";
-import type { Context } from "../context.ts";
 import { isMadeByUs, isToolKitClass } from "./lineage.ts";
-import { compileGuarded } from "../check/lost-pause.ts";
 import { firstMark, type Mark, markOf } from "./marks.ts";
-import type { Diagnostic } from "../result.ts";
 import { signatureHolders, type Trace, trace } from "./trace.ts";
 import { NO_OPTIONS, type WrittenOptions } from "./written-options.ts";
 

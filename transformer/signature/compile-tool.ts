@@ -8,21 +8,22 @@ import { type JsonSchema, type Refusal, SPEC_VERSION, type ToolSpec } from "../.
 import { fitStrict } from "../../runtime/spec/strict.ts";
 import type { Signature, Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
+import type { Context } from "../context.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
+import { signatureHolders, type Trace } from "../find/trace.ts";
+import { mayGive, type WrittenOptions } from "../find/written-options.ts";
+import type { Diagnostic, ListedTool } from "../result.ts";
 import { FIELD } from "../schema/draft.ts";
 import { shapeOf, startReading } from "../schema/index.ts";
 import type { Reading } from "../schema/reading.ts";
+import { readReturns } from "../schema/returns/index.ts";
 import { type Doc, docCommentOf, docOf } from "../source/comments.ts";
 import { documentedAncestor } from "../source/inherited.ts";
 import { allowsUndefined, isFunctionValue } from "../source/nodes.ts";
 import { locationOf } from "../source/text.ts";
-import type { Context } from "../context.ts";
 import { type Input, readInput } from "./input-schema.ts";
 import { applyEntries, requireDescriptions } from "./parameter-docs.ts";
 import { depsOf, parametersOf } from "./parameters.ts";
-import type { Diagnostic, ListedTool } from "../result.ts";
-import { signatureHolders, type Trace } from "../find/trace.ts";
-import { mayGive, type WrittenOptions } from "../find/written-options.ts";
 
 export interface ToolRequest {
   /** A method's name. A function takes that of the declaration whose comment describes it. */
@@ -159,6 +160,7 @@ export function compileTool(context: Context, request: ToolRequest): Compiled {
     name,
     description,
     ...shape,
+    ...readReturns(context, ...signatures),
     parameters: input.sources,
     origin: originOf(context, source.end),
     ...storedOptions(request.tag.values),
