@@ -1,38 +1,65 @@
-import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { build, type Plugin } from "esbuild";
+import { type BuildOptions, build, type Metafile } from "esbuild";
 import { withinLimit } from "../measuring/report.ts";
 import type { Row, Section } from "../measuring/section.ts";
 import { PEERS } from "../projects/order-tools.ts";
 import { orderAgent } from "../projects/project.ts";
 
-/** Leaves out the provider's package, and the chunks of toolwright that hold its bundled copy. */
-const withoutProvider: Plugin = {
-  name: "without-provider",
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^(@anthropic-ai\/sdk|@ai-sdk\/anthropic)$/ }, () => ({ external: true }));
-    onLoad({ filter: /toolwright[\\/]dist[\\/]/ }, ({ path }) =>
-      readFileSync(path, "utf8").includes("THIRD-PARTY-NOTICES") ? { contents: 'export * from "provider";' } : null,
-    );
-  },
+/** Only the provider's own package is left out. Our adapter for it counts, and so do the peers' helpers. */
+const WITHOUT_PROVIDER: BuildOptions = {
+  plugins: [
+    {
+      name: "without-provider",
+      setup({ onResolve }) {
+        onResolve({ filter: /^(@anthropic-ai\/sdk|@ai-sdk\/anthropic|#anthropic-sdk)$/ }, () => ({ external: true }));
+      },
+    },
+  ],
 };
 
-async function gzippedKb(entry: string, plugins: Plugin[]): Promise<number> {
-  const settings = { bundle: true, minify: true, format: "esm", platform: "node", write: false } as const;
-  const { outputFiles } = await build({ ...settings, entryPoints: [entry], external: ["provider"], plugins });
-  return gzipSync(Buffer.concat(outputFiles.map((file) => file.contents)), { level: 9 }).length / 1000;
+/** The one `import()` that every run on Anthropic makes. */
+const ADAPTER = /toolwright\/dist\/runtime\/connect\.js$/;
+
+/** The chunks of the program and the adapter, with all that they import at once. */
+function loadedChunks({ outputs }: Metafile, entry: string): Set<string> {
+  const isLoaded = (entryPoint = "(none)"): boolean => entry.endsWith(entryPoint) || ADAPTER.test(entryPoint);
+  const loaded = new Set(Object.keys(outputs).filter((chunk) => isLoaded(outputs[chunk]?.entryPoint)));
+  for (const chunk of loaded) {
+    for (const { path, kind, external } of outputs[chunk]?.imports ?? []) {
+      if (kind === "import-statement" && !external) loaded.add(path);
+    }
+  }
+  return loaded;
 }
 
-async function row(measure: string, plugins: Plugin[], limit: number): Promise<Row> {
-  const values = { toolwright: await gzippedKb(orderAgent("toolwright", 1), plugins) };
-  for (const peer of PEERS) Object.assign(values, { [peer]: await gzippedKb(orderAgent(peer, 1), plugins) });
-  return { measure, values, comparison: withinLimit(values.toolwright, limit) };
+async function gzippedKb(entry: string, options: BuildOptions): Promise<number> {
+  const settings = { bundle: true, minify: true, format: "esm", platform: "node", outdir: "out" } as const;
+  const { outputFiles, metafile } = await build({
+    ...settings,
+    ...options,
+    entryPoints: [entry],
+    write: false,
+    metafile: true,
+  });
+  const chunks = [...loadedChunks(metafile, entry)];
+  const files = outputFiles.filter(({ path }) => chunks.some((chunk) => path.endsWith(chunk)));
+  const inputs = chunks.flatMap((chunk) => Object.keys(metafile.outputs[chunk]?.inputs ?? {}));
+  const lacksAdapter = entry.includes("toolwright-agent") && !inputs.some((input) => ADAPTER.test(input));
+  if (files.length === 0 || lacksAdapter) throw new Error(`A part of ${entry} was not counted.`);
+  return gzipSync(Buffer.concat(files.map((file) => file.contents)), { level: 9 }).length / 1000;
+}
+
+async function row(measure: string, options: BuildOptions, limit?: number): Promise<Row> {
+  const values = { toolwright: await gzippedKb(orderAgent("toolwright", 1), options) };
+  for (const peer of PEERS) Object.assign(values, { [peer]: await gzippedKb(orderAgent(peer, 1), options) });
+  return { measure, values, ...(limit && { comparison: withinLimit(values.toolwright, limit) }) };
 }
 
 export default {
-  title: "A one-tool agent, bundled into one minified file",
+  title: "A one-tool agent, bundled and minified",
   measure: async () => [
-    await row("With the provider's SDK, KB gzipped", [], 70),
-    await row("Without it, KB gzipped", [withoutProvider], 13),
+    await row("One file with the provider's SDK, KB gzipped", {}, 85),
+    await row("One file without it, KB gzipped", WITHOUT_PROVIDER),
+    await row("What a plain run loads of that, KB gzipped", { ...WITHOUT_PROVIDER, splitting: true }, 25),
   ],
 } satisfies Section;

@@ -1,5 +1,5 @@
 /** Reports on the company behind a listing. Its accounts can be in another currency than its shares. */
-import { dayIn, percent, priceUnit, ratio, wholeUnit } from "./figures.ts";
+import { dayIn, momentOf, percent, priceUnit, ratio, wholeUnit } from "./figures.ts";
 import type { Listing } from "./yahoo.ts";
 
 export async function profile(listing: Listing) {
@@ -21,7 +21,7 @@ export async function profile(listing: Listing) {
 export async function recommendations(listing: Listing) {
   const summary = await listing.summary("price", "financialData", "recommendationTrend");
   const { financialData: data, recommendationTrend: ratings } = summary;
-  if (!ratings?.trend.length) return listing.lacks("analyst ratings");
+  if (!ratings?.trend?.length) return listing.lacks("analyst ratings");
   return {
     symbol: listing.symbol,
     consensus: data?.recommendationKey,
@@ -43,7 +43,7 @@ export async function news(listing: Listing, count: number) {
   const stories = (await listing.news(count)).map(({ title, publisher, providerPublishTime, link }) => ({
     title,
     publisher,
-    published: providerPublishTime.toISOString(),
+    published: momentOf(providerPublishTime)?.toISOString(),
     link,
   }));
   return { symbol: listing.symbol, stories };
@@ -84,9 +84,10 @@ export async function incomeStatements(listing: Listing, frequency: "annual" | "
     currency: summary.financialData?.financialCurrency,
     frequency,
     statements: statements
-      .sort((a, b) => b.date.getTime() - a.date.getTime())
-      .map((statement) => ({
-        periodEnd: dayOf(statement.date),
+      .map((statement) => ({ statement, end: momentOf(statement.date) ?? listing.lacks("dated income statements") }))
+      .sort((a, b) => b.end.getTime() - a.end.getTime())
+      .map(({ statement, end }) => ({
+        periodEnd: dayOf(end),
         revenue: statement.totalRevenue,
         grossProfit: statement.grossProfit,
         operatingIncome: statement.operatingIncome,

@@ -16,13 +16,19 @@ export const percent = (fraction: Figure): number | undefined => ratio(fraction,
 /** Some exchanges quote prices in hundredths, while market value, earnings and dividends stay in the whole unit. */
 const WHOLE_UNITS: Record<string, string> = { GBp: "GBP", ZAc: "ZAR", ILA: "ILS" };
 
-export const wholeUnit = (currency: string): string => WHOLE_UNITS[currency] ?? currency;
+export const wholeUnit = (currency: string | undefined): string | undefined => WHOLE_UNITS[currency ?? ""] ?? currency;
 
 /** "GBp" and "GBP" differ by a factor of 100, which is too much to hang on a letter's case. */
 export function priceUnit(currency: string | undefined): string | undefined {
   return currency && currency in WHOLE_UNITS ? `${currency} (1/100 ${wholeUnit(currency)})` : currency;
 }
 
+/** A date as the library gives it, or in Yahoo's own seconds. */
+export function momentOf(value: Date | number | string | undefined): Date | undefined {
+  const moment = new Date(typeof value === "number" ? value * 1000 : (value ?? Number.NaN));
+  return Number.isNaN(moment.getTime()) ? undefined : moment;
+}
+
 /** Writes a moment as YYYY-MM-DD, by the calendar of `timeZone`. Swedish dates have that form. */
-export const dayIn = (timeZone: string): ((moment: Date) => string) =>
+export const dayIn = (timeZone = "UTC"): ((moment: Date) => string) =>
   new Intl.DateTimeFormat("sv-SE", { timeZone }).format;

@@ -1,6 +1,6 @@
 /** Reports on a listing's prices. */
 import { ToolError } from "../errors/classes.ts";
-import { dayIn, price, priceUnit, ratio } from "./figures.ts";
+import { dayIn, momentOf, price, priceUnit, ratio } from "./figures.ts";
 import { bollinger, ema, macd, rsi, sma } from "./indicators.ts";
 import type { Listing } from "./yahoo.ts";
 
@@ -26,12 +26,12 @@ const INDICATOR_DAYS = 731;
 export async function currentPrice(listing: Listing) {
   const quote = await listing.quote();
   return {
-    symbol: quote.symbol,
+    symbol: quote.symbol ?? listing.symbol,
     name: quote.longName ?? quote.shortName,
-    price: quote.regularMarketPrice ?? listing.lacks("price"),
+    price: Number.isFinite(quote.regularMarketPrice) ? quote.regularMarketPrice : listing.lacks("price"),
     currency: priceUnit(quote.currency),
     changePercent: ratio(quote.regularMarketChangePercent),
-    asOf: quote.regularMarketTime?.toISOString(),
+    asOf: momentOf(quote.regularMarketTime)?.toISOString(),
     marketState: quote.marketState,
   };
 }
@@ -39,12 +39,12 @@ export async function currentPrice(listing: Listing) {
 /** Yahoo pads days without trading with nulls. */
 async function tradedBars(listing: Listing, days: number, interval: Interval) {
   const { meta, quotes } = await listing.chart(days, interval);
-  const bars = quotes.flatMap(({ close, ...bar }) => (close === null ? [] : [{ ...bar, close }]));
+  const bars = quotes.flatMap(({ close, ...bar }) => (typeof close === "number" ? [{ ...bar, close }] : []));
   return {
     bars,
     latest: bars.at(-1) ?? listing.lacks("prices in that period"),
     dayOf: dayIn(meta.exchangeTimezoneName),
-    heading: { symbol: meta.symbol, currency: priceUnit(meta.currency) },
+    heading: { symbol: meta.symbol ?? listing.symbol, currency: priceUnit(meta.currency) },
   };
 }
 

@@ -1,13 +1,28 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { fromAiSdkModel } from "../../runtime/hosts/ai-sdk/index.ts";
 import { Agent, type RunEvent, schemaOf, Task, tool } from "../../runtime/index.ts";
 import { awkward, count, draw, later, ledger, PIXEL, refund, reveal, SECRET } from "../mcp/desk.ts";
+import { ask, reordered, stepOf, toolOf, user } from "../providers/support.ts";
+import { fallbackBlock, png, toolCall } from "../support/stand-in/index.ts";
 import type { Loose } from "../support/stand-in/request.ts";
 import { fault } from "../tools/support.ts";
 import { claude, PROVIDERS, type Say, SIGNATURE } from "./providers.ts";
 
 const LATER: Say["call"] = ["later", { at: "2027-01-01T00:00:00Z" }];
 const LEDGER: Say["call"] = ["ledger", {}];
+
+/**
+ * Rename an account.
+ * @tool
+ */
+function rename(change: {
+  /** @pattern ^(?!admin)\w+$ */
+  name: string;
+  from?: string;
+}) {
+  return change.name;
+}
+
 const sent = (value: unknown) => JSON.stringify(value);
 const providerOptions = { openai: { store: false } };
 
@@ -34,7 +49,7 @@ describe.each(Object.entries(PROVIDERS))("an Agent on %s", (provider, start) => 
     expect(sent(requests[1])).toContain("2027-01-02T00:00:00.000Z");
 
     await agent.do("Sure?", { history: JSON.parse(sent(run.messages)) });
-    if (provider === "openai.chat") return;
+    if (provider === "openai.chat" || provider === "mistral") return;
     expect(streamed("thinking").join("")).toBe("Hm.");
     for (const request of requests.slice(1)) {
       expect(sent(request)).toContain(provider === "anthropic" ? '"signature"' : SIGNATURE);
@@ -91,7 +106,70 @@ describe.each(Object.entries(PROVIDERS))("an Agent on %s", (provider, start) => 
     await agent.do(new Task({ description: "Look.", attachments }));
     for (const piece of [btoa("%PDF-1.4"), "Memo."]) expect(sent(requests[0])).toContain(piece);
     // As a field of its own, and not inside JSON text, where its quotes would be escaped.
-    expect(sent(requests[1])).toContain(`${PIXEL}"`);
+    expect(sent(requests[1])).toContain(provider === "mistral" ? "takes no files in a result" : `${PIXEL}"`);
+  });
+
+  test("goes on with a conversation that has other providers' ids, and ends with results", async () => {
+    const ids = ["toolu_01A09q90qw90lq917835lq9", "functions.look:0", `call_${"x".repeat(70)}`];
+    const history = [user("Go."), ...ids.flatMap((id) => stepOf(id, "Seen."))];
+    const { agent, requests } = await agentWith([ledger], { call: LEDGER }, { call: LEDGER }, { text: "Done." });
+    const run = await agent.run("On.", { history });
+    expect([run.output, requests.length, ids.filter((id) => sent(run.messages).includes(id))]).toEqual([
+      "Done.",
+      3,
+      ids,
+    ]);
+  });
+
+  test("takes a URL in a typed answer, and a look-around pattern in a tool, and still checks both", async () => {
+    const script: Say[] = [
+      { call: ["rename", { name: "admin" }] },
+      { text: '{"site":"no"}' },
+      { text: '{"site":"https://a.example/"}' },
+    ];
+    const { agent, requests } = await agentWith([rename], ...script);
+    const run = await agent.run(new Task({ description: "Where?", output: schemaOf<{ site: URL }>() }));
+    expect(run.output).toEqual({ site: new URL("https://a.example/") });
+    expect(sent(requests[0]?.tools)).toContain("(?!admin)");
+    expect(sent(run.messages)).toContain('"isError":true');
+  });
+
+  test("takes the answer after a <think> block, and not the draft in it", async () => {
+    const text = '<think>\n```json\n{"n":1}\n```\n</think>\n\n{"n":2}';
+    const { agent } = await agentWith([], { text }, { text: text.replace("<think>", "") });
+    const task = new Task({ description: "How many?", output: schemaOf<{ n: number }>() });
+    expect([await agent.do(task), await agent.do(task)]).toEqual([{ n: 2 }, { n: 2 }]);
+  });
+
+  test("says who it is, streams a call's input, and sorts failures", async () => {
+    const tooLong = { status: 400, message: "This model's maximum context length is 8 tokens" };
+    const { model: given } = await start([{ call: LATER }, { status: 503 }, { status: 400 }, tooLong]);
+    const model = fromAiSdkModel(given, { maxRetries: 0 });
+    const pieces: string[][] = [];
+    const { content } = await ask(model, { onToolInput: (...piece) => void pieces.push(piece) });
+    expect([model.id, model.provider]).toEqual([given.modelId, provider.split(".")[0]]);
+    expect(pieces[0]).toEqual([Reflect.get(content[0] as object, "id"), "later", ""]);
+    expect(pieces.map((piece) => piece[2]).join("")).toBe(sent(LATER?.[1]));
+    const failures = [];
+    for (let count = 0; count < 3; count++) failures.push(await ask(model).catch(({ code, outage }) => [code, outage]));
+    expect(failures).toEqual([
+      ["model-failed", true],
+      ["model-failed", undefined],
+      ["context-overflow", undefined],
+    ]);
+  });
+
+  test("gives the same request from messages whose keys were reordered", async () => {
+    const script: Say[] = [
+      { thought: "Hm.", call: ["rename", { name: "b", from: "a" }] },
+      { text: "A" },
+      { text: "B" },
+      { text: "C" },
+    ];
+    const { agent, requests } = await agentWith([rename], ...script);
+    const { messages } = await agent.run("Go.");
+    for (const history of [messages, reordered(messages)]) await agent.do("On.", { history });
+    expect(sent(requests[3])).toBe(sent(requests[2]));
   });
 
   test("sends a deferred tool as usual", async () => {
@@ -129,6 +207,71 @@ test("Claude's reasoning is shed once the prompt has changed, and never goes to 
   }
 });
 
+test("OpenAI's commentary is no part of the answer, goes back as it came, and alone does not end the run", async () => {
+  const script = [{ commentary: "Counting." }, { commentary: '{"n":1}', text: '{"n":2}' }];
+  const { model, requests } = await PROVIDERS["openai.responses"](script);
+  const task = new Task({ description: "How many?", output: schemaOf<{ n: number }>() });
+  expect(await new Agent(fromAiSdkModel(model, { providerOptions })).do(task)).toEqual({ n: 2 });
+  expect(requests[1]?.input.at(-1)).toMatchObject({ role: "assistant", phase: "commentary" });
+  expect(sent(requests[1]?.input.at(-1))).toContain("Counting.");
+});
+
+test("an overload in mid-stream is followed by a wait, and a bad request by no other try", async () => {
+  const { model } = await PROVIDERS.anthropic([
+    { text: "Half", streamError: "overloaded_error" },
+    { text: "Half", streamError: "invalid_request_error" },
+  ]);
+  const started = performance.now();
+  expect(await ask(fromAiSdkModel(model))).toMatchObject({ stop: "retry" });
+  expect(performance.now() - started).toBeGreaterThan(250);
+  await expect(ask(fromAiSdkModel(model))).rejects.toMatchObject({ code: "model-failed" });
+});
+
+test("an overflow that OpenAI reports in the stream has its code", async () => {
+  const { model } = await PROVIDERS["openai.responses"]([{ streamError: "context_length_exceeded" }]);
+  await expect(ask(fromAiSdkModel(model))).rejects.toMatchObject({ code: "context-overflow" });
+});
+
+test("Claude gets cache marks that do not pile up, and a tool's examples", async () => {
+  const { model, requests } = await claude(() => "Ok");
+  const adapter = fromAiSdkModel(model);
+  const request = { system: "Be brief.", tools: [toolOf("look", { examples: [{ id: "a" }] })] };
+  const messages = [user("Go."), ...stepOf("t1", "Seen.")];
+  await ask(adapter, { ...request, messages: messages.slice(0, 1) });
+  await ask(adapter, { ...request, messages });
+  const mark = { cache_control: { type: "ephemeral" } };
+  expect(requests[1]).toMatchObject({
+    system: [mark],
+    tools: [{ ...mark, input_examples: [{ id: "a" }] }],
+    messages: [{}, {}, { content: [mark] }],
+  });
+  expect(requests.map((each) => sent(each).match(/cache_control/g)?.length)).toEqual([3, 3]);
+});
+
+test("a call that Claude makes again after a server-side fallback runs once", async () => {
+  const { model } = await claude([[toolCall("ledger"), fallbackBlock(), toolCall("ledger")], "Done."]);
+  const adapter = fromAiSdkModel(model, { providerOptions: { anthropic: { fallbacks: "default" } } });
+  expect((await new Agent(adapter, { tools: [ledger] }).run("Go.")).toolCalls).toHaveLength(1);
+});
+
+test("Mistral gets no more images than it takes", async () => {
+  const { model, requests } = await PROVIDERS.mistral([{ text: "Seen." }]);
+  const file = { type: "file", mediaType: "image/png", data: png().toString("base64") } as const;
+  const messages = Array.from({ length: 9 }, () => ({ role: "user" as const, content: [{ ...file }] }));
+  await ask(fromAiSdkModel(model), { messages });
+  expect(sent(requests[0]).match(/data:image/g)).toHaveLength(4);
+});
+
+test("a provider's warning is passed on once", async () => {
+  const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  const { model } = await PROVIDERS["openai.chat"]([{ text: "A" }, { text: "B" }]);
+  const adapter = fromAiSdkModel(model, { topK: 3 });
+  await ask(adapter);
+  await ask(adapter);
+  expect(warn.mock.calls.map((call) => call.at(-1))).toEqual([expect.stringMatching(/gpt-5.*topK/)]);
+});
+
 test("an abort ends a stream that has stalled", async () => {
   const { model } = await claude([{ content: ["Half an answer"], stallAt: -200 }]);
   const leaving = new AbortController();
@@ -140,7 +283,7 @@ test("an abort ends a stream that has stalled", async () => {
 });
 
 test("what is not a current model is refused, with what to install", () => {
-  for (const given of ["openai/gpt-5", undefined, { specificationVersion: "v2" }]) {
+  for (const given of ["openai/gpt-5", undefined, { specificationVersion: "v2" }, { specificationVersion: "v5" }]) {
     expect(() => fromAiSdkModel(given as never)).toThrow(fault("invalid-model", "npm install"));
   }
 });

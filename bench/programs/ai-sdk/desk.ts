@@ -1,5 +1,5 @@
 import { tool } from "ai";
-import { z } from "zod";
+import * as z from "zod";
 
 const orderId = z.string().describe("The order's id.");
 

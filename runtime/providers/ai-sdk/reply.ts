@@ -59,8 +59,8 @@ export class Assembly {
   /** Stands for all that the model had read. Its reasoning is marked with it. */
   readonly #binding: string;
   readonly #open = new Map<string, Open>();
-  /** The tool of each call whose arguments are streamed, by id. */
-  readonly #streamedCalls = new Map<string, string>();
+  /** The calls that have begun, by id. Some providers give a call's input only when it is whole. */
+  readonly #begunCalls = new Map<string, { tool: string; isStreamed: boolean }>();
   #content: AssistantPart[] = [];
   #response: ModelReply["response"];
   #finish: Wire | undefined;
@@ -133,19 +133,20 @@ export class Assembly {
   }
 
   #addToCall(event: Wire): void {
-    const { type, id, toolCallId, toolName } = event;
+    const { type, toolName, toolCallId: id = event.id } = event;
     const tell = this.#request.onToolInput;
-    if (type === "tool-input-start") {
-      this.#streamedCalls.set(id, toolName);
+    if (!this.#begunCalls.has(id) && (type === "tool-input-start" || type === "tool-call")) {
+      this.#begunCalls.set(id, { tool: toolName, isStreamed: false });
       tell?.(id, toolName, "");
-    } else if (type === "tool-input-delta") {
-      const tool = this.#streamedCalls.get(id);
-      if (tool && event.delta) tell?.(id, tool, event.delta);
+    }
+    const begun = this.#begunCalls.get(id);
+    if (begun && type === "tool-input-delta" && event.delta) {
+      begun.isStreamed = true;
+      tell?.(id, begun.tool, event.delta);
     } else if (type === "tool-call") {
-      if (!this.#streamedCalls.has(toolCallId))
-        for (const text of ["", event.input]) tell?.(toolCallId, toolName, text);
+      if (!begun?.isStreamed && event.input) tell?.(id, toolName, event.input);
       // Gemini sends arguments as an object, which its provider has parsed and written out again.
-      const call = toolCallFrom(toolCallId, toolName, event.input, this.#dialect.maker === "gemini");
+      const call = toolCallFrom(id, toolName, event.input, this.#dialect.maker === "gemini");
       this.#content.push(withKeyOrder(this.#keep(call, event)));
     }
   }
