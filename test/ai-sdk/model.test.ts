@@ -254,6 +254,15 @@ test("a call that Claude makes again after a server-side fallback runs once", as
   expect((await new Agent(adapter, { tools: [ledger] }).run("Go.")).toolCalls).toHaveLength(1);
 });
 
+test("Claude's summary of a compaction goes back but is no answer, and an empty turn never goes back", async () => {
+  const { model, requests } = await claude([[{ type: "compaction", content: "So far." }, "Done."], [], "Yes."]);
+  const agent = new Agent(fromAiSdkModel(model));
+  const first = await agent.run("Go.");
+  const second = await agent.run("On.", { history: first.messages });
+  expect([first.output, await agent.do("Well?", { history: second.messages })]).toEqual(["Done.", "Yes."]);
+  expect(requests[1]?.messages[1]?.content[0]).toMatchObject({ type: "compaction", content: "So far." });
+});
+
 test("Mistral gets no more images than it takes", async () => {
   const { model, requests } = await PROVIDERS.mistral([{ text: "Seen." }]);
   const file = { type: "file", mediaType: "image/png", data: png().toString("base64") } as const;

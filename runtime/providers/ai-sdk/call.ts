@@ -76,7 +76,7 @@ export class Calls {
     // Beside tools, other providers refuse a schema, or let it keep the model from calling them.
     const enforced = output && (list.tools.length === 0 || isOpenAiApi) && strictEverywhere(output);
     if (enforced) fields.responseFormat = { type: "json", schema: toSchema(enforced) };
-    // Claude's provider shows a server-side fallback in no other way.
+    // On AI SDK 6, Claude's provider shows a server-side fallback in no other way.
     if (fields.providerOptions?.anthropic?.fallbacks) fields.includeRawChunks = true;
     const bytes = 3 * (list.length + system.length);
     return { system, fields, bytes, checksum: maker === "claude" ? checksum(list.checksum, system) : "" };

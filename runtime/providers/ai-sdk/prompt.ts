@@ -45,7 +45,7 @@ function toPart(part: Part, dialect: Dialect, binding: string): Wire | undefined
     case "thinking":
       // Claude refuses reasoning from under another prompt, other tools or other messages. OpenAI refuses its absence.
       if (!native || (dialect.maker === "claude" && native.binding !== binding)) return undefined;
-      return { type: native.isCommentary ? "text" : "reasoning", text: part.text, ...replay };
+      return { type: native.isAside ? "text" : "reasoning", text: part.text, ...replay };
     case "file":
       // Few providers take a text file, and all take text.
       if (part.mediaType === "text/plain") return { type: "text", text: `${part.name ?? "Attachment"}:\n${part.data}` };

@@ -49,9 +49,11 @@ function usageOf({ inputTokens = {}, outputTokens = {} }: Wire = {}): Usage {
   };
 }
 
-/** OpenAI's remarks on its way to an answer, which may hold a draft of it. */
-const isCommentary = ({ providerMetadata = {} }: Wire): boolean =>
-  Object.values<Wire>(providerMetadata).some((fields) => fields?.phase === "commentary");
+/** Text that is no part of the answer: OpenAI's commentary, which may hold a draft, or the summary of a compaction. */
+const isAside = ({ providerMetadata = {} }: Wire): boolean =>
+  Object.values<Wire>(providerMetadata).some(
+    (fields) => fields?.phase === "commentary" || fields?.type === "compaction",
+  );
 
 export class Assembly {
   readonly #request: ModelRequest;
@@ -79,12 +81,9 @@ export class Assembly {
     const [, kind, phase] = /^(text|reasoning)-(start|delta|end)$/.exec(event.type) ?? [];
     if (kind) this.#addProse(kind, phase, event);
     else if (event.type.startsWith("tool-") && !event.providerExecuted) this.#addToCall(event);
-    else if (event.type === "custom") {
-      this.#content.push(this.#keep({ type: "native", native: { [this.#dialect.key]: { kind: event.kind } } }, event));
-    } else if (event.type === "raw" && event.rawValue?.content_block?.type === "fallback") {
-      // Another Claude has taken over, and makes the calls again if it wants them.
-      this.#content = this.#content.filter(({ type }) => type === "text");
-    } else if (event.type === "response-metadata") this.#response = { id: event.id, model: event.modelId };
+    else if (event.type === "custom") this.#addCustom(event);
+    else if (event.type === "raw" && event.rawValue?.content_block?.type === "fallback") this.#handOver();
+    else if (event.type === "response-metadata") this.#response = { id: event.id, model: event.modelId };
     else if (event.type === "finish") this.#finish = event;
     else if (event.type === "error") throw event.error;
   }
@@ -94,9 +93,21 @@ export class Assembly {
     const content = this.#request.output ? this.#content.flatMap(splitAtLoneClose) : this.#content;
     const hasCalls = content.some(({ type }) => type === "tool-call");
     const ending = stopOf(this.#finish?.finishReason ?? {}, hasCalls);
-    const remarks = content.some((part) => part.native?.[this.#dialect.key]?.isCommentary);
-    if (ending.stop === "end" && remarks && !content.some(({ type }) => type === "text")) ending.stop = "continue";
+    const hasAside = content.some((part) => part.native?.[this.#dialect.key]?.isAside);
+    if (ending.stop === "end" && hasAside && !content.some(({ type }) => type === "text")) ending.stop = "continue";
     return { content, ...ending, usage: usageOf(this.#finish?.usage), response: this.#response };
+  }
+
+  #addCustom(event: Wire): void {
+    // It only reports usage. As a part, it would make an empty turn look like one to send back.
+    if (event.kind === "anthropic.message_start") return;
+    if (event.kind === "anthropic.fallback") this.#handOver();
+    this.#content.push(this.#keep({ type: "native", native: { [this.#dialect.key]: { kind: event.kind } } }, event));
+  }
+
+  /** Another Claude has taken over, and makes the calls again if it wants them. */
+  #handOver(): void {
+    this.#content = this.#content.filter(({ type }) => type !== "tool-call" && type !== "thinking");
   }
 
   #addProse(kind: string, phase: string | undefined, event: Wire): void {
@@ -112,8 +123,8 @@ export class Assembly {
   }
 
   #newProse(kind: string, event: Wire): Prose {
-    if (kind === "text" && !isCommentary(event)) return { type: "text", text: "" };
-    const replay: Wire = kind === "text" ? { isCommentary: true } : { binding: this.#binding };
+    if (kind === "text" && !isAside(event)) return { type: "text", text: "" };
+    const replay: Wire = kind === "text" ? { isAside: true } : { binding: this.#binding };
     return { type: "thinking", text: "", native: { [this.#dialect.key]: replay } };
   }
 
