@@ -8,6 +8,7 @@ const elsewhere = [
   "test/redis/**",
   "test/matrix/**",
   "test/hosts/**",
+  "test/providers/installed/**",
   "test/{tools,mcp,ai-sdk}/**",
 ];
 

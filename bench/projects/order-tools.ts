@@ -90,7 +90,7 @@ const IDIOMS = {
   "AI SDK": {
     joined: "{}",
     file: (ids) => `import { tool } from "ai";
-import { z } from "zod";
+import * as z from "zod";
 ${each(
   ids,
   (id) => `const placeOrder${id} = tool({
@@ -104,7 +104,7 @@ export const tools = { ${names(ids)} };`,
   toolRunner: {
     joined: "[]",
     file: (ids) => `import { betaZodTool } from "@anthropic-ai/sdk/helpers/beta/zod";
-import { z } from "zod";
+import * as z from "zod";
 ${each(
   ids,
   (id) => `const placeOrder${id} = betaZodTool({
@@ -118,7 +118,7 @@ export const tools = [${names(ids)}];`,
   },
   "MCP SDK": {
     joined: "[]",
-    file: (ids) => `import { z } from "zod";
+    file: (ids) => `import * as z from "zod";
 ${each(
   ids,
   (id) => `const placeOrder${id} = {
