@@ -99,10 +99,13 @@ export interface TypeSpec extends Shape {
 
 /**
  * Where one parameter's value comes from: the property of that name, the items of a property (`rest`), an object of the
- * listed properties (`pick`) or of all of them (`all`), or the runtime (`inject`).
+ * listed properties (`pick`) or of all of them (`all`), or the runtime (`inject`). One that is left out has the name `""`.
  */
 export type ParameterSource =
   string | { rest: string } | { pick: string[] } | { all: true } | { inject: "context" | "signal" };
+
+/** The way to a value of the option `fixed`: property names, and `null` before the items of a list. */
+export type FixedSteps = (string | null)[];
 
 export interface ToolSpec extends TypeSpec {
   name: string;
@@ -116,6 +119,8 @@ export interface ToolSpec extends TypeSpec {
   source?: string;
   /** What `narrowingOf` gave for the options that `schema` was narrowed by. */
   narrowed?: string;
+  /** For each path of the option `fixed`. */
+  fixed?: Record<string, FixedSteps>;
   /** Set on a method that the build could put no check in. If it pauses, the runtime guards it on its object. */
   unchecked?: true;
   /** From the doc tag, in camelCase. `name`, `description` and the options that only the build reads are left out. */

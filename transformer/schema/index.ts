@@ -32,7 +32,7 @@ import { locationOf } from "../source/text.ts";
 import { withDefinitions } from "./definitions.ts";
 import { type Draft, finish } from "./draft.ts";
 import { MAX_LEVELS, MAX_SCHEMAS, TooBig } from "./limits.ts";
-import { readOrLeaveOut, reportUnsendable } from "./narrowing.ts";
+import { type Attempt, attempt, reportUnsendable } from "./narrowing.ts";
 import { readType } from "./read-type.ts";
 import { type LeftOut, type Place, type Reading, refuse } from "./reading.ts";
 import { unfold } from "./written/unfold.ts";
@@ -81,15 +81,9 @@ export function readWritten(reading: Reading, type: Type, written: Syntax | unde
   return draft;
 }
 
-/** Reads a package's optional parameter. One that cannot be sent is noted as left out, and gives `undefined`. */
-export function readOptional(
-  reading: Reading,
-  type: Type,
-  written: Syntax | undefined,
-  place: Place,
-): Draft | undefined {
-  return readOrLeaveOut(reading, place, () => readWithinLimits(reading, type, written, place));
-}
+/** As `readWritten`, but the caller decides what becomes of the types that cannot be sent. */
+export const tryWritten = (reading: Reading, type: Type, written: Syntax | undefined, place: Place): Attempt =>
+  attempt(reading, () => readWithinLimits(reading, type, written, place));
 
 /** What the model is not offered, by path, with each entry once. */
 export function leftOutOf({ leftOut }: Reading): LeftOut[] {

@@ -4,7 +4,7 @@ import { locationOf } from "../source/text.ts";
 import type { Draft } from "./draft.ts";
 import type { Place, Reading, Unsendable } from "./reading.ts";
 
-function whatOf({ fault, values }: Unsendable): string {
+export function whatOf({ fault, values }: Unsendable): string {
   const { what, member, option } = values as Record<string, string>;
   switch (fault) {
     case "objectWithMethods":

@@ -136,7 +136,7 @@ function offer(reading: Reading, field: Field, holder: Place): Offered | undefin
   return undefined;
 }
 
-const SKIPPED: Record<PathOption, string> = {
+export const SKIPPED: Record<PathOption, string> = {
   pick: "pick does not name it",
   omit: "omit names it",
   fixed: "fixed supplies it",

@@ -29,7 +29,7 @@ export interface Verdict {
 }
 
 /** Lists and records are passed through, so `items[].price` and `items.price` are one path. */
-const withoutBrackets = (path: string): string => path.replace(/\[\d*\]/g, "");
+export const withoutBrackets = (path: string): string => path.replace(/\[\d*\]/g, "");
 
 export function pathFilter(paths: Partial<Record<PathOption, readonly string[]>>): PathFilter {
   const pending = (["pick", "omit", "fixed"] as const).flatMap((option) =>
