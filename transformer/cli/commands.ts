@@ -8,6 +8,7 @@ export const FLAGS = {
     help: "A tsconfig file or its folder (default: the nearest)",
   },
   watch: { type: "boolean", short: "w", operand: "", help: "Run again after each change" },
+  "dry-run": { type: "boolean", operand: "", help: "Show what would change, and write nothing" },
   json: { type: "boolean", operand: "", help: "Print JSON, for scripts" },
   port: { type: "string", operand: "<port>", help: "Serve over HTTP on this port (default: over stdio)" },
   host: { type: "string", operand: "<address>", help: "Listen here; beyond loopback it needs TOOLWRIGHT_MCP_TOKEN" },
@@ -33,8 +34,8 @@ export class UsageError extends Error {}
 export const COMMANDS = new Map<string, Command>(
   Object.entries<Command>({
     init: {
-      summary: "Set up this folder for the compiler and bundler that it has",
-      flags: ["project"],
+      summary: "Set up this folder for the build, run and test tools that it has",
+      flags: ["project", "dry-run"],
       run: async (flags) => (await import("./init/init.ts")).init(flags),
     },
     build: {

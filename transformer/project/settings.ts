@@ -1,4 +1,5 @@
 /** A tsconfig as plain data: what the compiler makes of it, and what TypeScript 7 does not pass on. */
+import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { parseTsconfig, type TsConfigJsonResolved } from "get-tsconfig";
 import type { ProjectOptions } from "../result.ts";
@@ -25,9 +26,13 @@ export interface Settings {
   reports: Report[];
 }
 
-/** The tsconfig that a reference or `--project` names. */
-export const configFileAt = (path: string): string =>
-  path.endsWith(".json") ? fullPath(path) : fullPath(path, "tsconfig.json");
+export const CONFIG_NAMES = ["tsconfig.json", "jsconfig.json"];
+
+/** The config file that a reference or `--project` names. A folder stands for its tsconfig.json or jsconfig.json. */
+export function configFileAt(path: string): string {
+  if (path.endsWith(".json")) return fullPath(path);
+  return CONFIG_NAMES.map((name) => fullPath(path, name)).find(existsSync) ?? fullPath(path, "tsconfig.json");
+}
 
 /** get-tsconfig looks in its cache before it reads a file as UTF-8, so this gives it the text that the compiler sees. */
 class DecodedFiles extends Map<string, string> {

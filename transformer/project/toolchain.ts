@@ -13,6 +13,7 @@ export interface CompilerOptions {
   allowJs?: boolean;
   checkJs?: boolean;
   declarationDir?: string;
+  emitDeclarationOnly?: boolean;
   module?: number;
   noEmit?: boolean;
   outDir?: string;

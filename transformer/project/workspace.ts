@@ -5,7 +5,7 @@ import { diagnose } from "../diagnostics/catalogue.ts";
 import { filesAbove, fullPath, isJavaScript } from "./files.ts";
 import { Project } from "./project.ts";
 import { NOWHERE, setupError, shortPath } from "./report.ts";
-import { allowsJs, configFileAt } from "./settings.ts";
+import { allowsJs, CONFIG_NAMES, configFileAt } from "./settings.ts";
 
 /** `refreshIfDue` spends at most one part in this many of the time on looking at the disk. */
 const REFRESH_SHARE = 20;
@@ -22,7 +22,7 @@ export class Workspace {
 
   /** The config files that can own what is in `folder`, nearest first. */
   configsFor(folder: string): string[] {
-    return this.#configFile ? [this.#configFile] : filesAbove(folder, "tsconfig.json", "jsconfig.json");
+    return this.#configFile ? [this.#configFile] : filesAbove(folder, ...CONFIG_NAMES);
   }
 
   /** The project of `configFile` and all that it refers to, each after those that it needs. */

@@ -41,8 +41,10 @@ interface Transformer {
 }
 
 /** Jest measures coverage itself afterwards, by a source map that leads to the user's own text. */
-function loadTransformer(folder: string, name: string, options: object): Transformer {
-  const loaded = requireIn(folder)(name.replace("<rootDir>", folder));
+function loadTransformer({ rootDir, runner }: Context["config"], name: string, options: object): Transformer {
+  const load = requireIn(rootDir);
+  // babel-jest comes with Jest, and a package manager may show it to Jest alone.
+  const loaded = load(load.resolve(name.replace("<rootDir>", rootDir), { paths: [rootDir, dirname(runner)] }));
   const exported = loaded.createTransformer ? loaded : (loaded.default ?? loaded);
   const transformer: Transformer = exported.createTransformer?.(options) ?? exported;
   const own = (context: Context): Context => ({ ...context, instrument: false, transformerConfig: options });
@@ -70,7 +72,7 @@ function typeStripper(workspace: Workspace): Transformer {
       const format = context.supportsStaticESM ? "module" : "commonjs";
       const { code, map } = transpile(projectOf(path), fullPath(path), { text: source, edits: [] }, format);
       if (!isHoisted) return { code, map };
-      const babel = loadTransformer(dirname(context.config.runner), "babel-jest", {
+      const babel = loadTransformer(context.config, "babel-jest", {
         babelrc: false,
         configFile: false,
       });
@@ -98,7 +100,7 @@ function createTransformer(options: JestOptions = {}): Required<Transformer> {
   let next: Transformer | undefined;
   const nextFor = ({ config }: Context): Transformer => {
     const [name, nextOptions = {}] = typeof use === "string" ? [use] : (use ?? []);
-    next ??= name ? loadTransformer(config.rootDir, name, nextOptions) : typeStripper(workspace);
+    next ??= name ? loadTransformer(config, name, nextOptions) : typeStripper(workspace);
     return next;
   };
   const compile = (code: string, path: string): Pick<CompiledFile, "reports"> & { edited?: EditedText } => {

@@ -1,92 +1,83 @@
 /** `toolwright init`. Each step looks before it writes, so a second run changes nothing. */
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { parse } from "jsonc-parser";
-import { fullPath, readText } from "../../project/files.ts";
-import { findCompiler, findInstalled } from "../../project/find-compiler.ts";
-import { loadToolchain } from "../../project/load-toolchain.ts";
-import { BuildError, printable } from "../../project/report.ts";
+import { findCompiler } from "../../project/find-compiler.ts";
+import type { Project } from "../../project/project.ts";
+import { BuildError, isError, printable } from "../../project/report.ts";
 import { configFileAt } from "../../project/settings.ts";
 import { readTree } from "../../project/tree.ts";
 import { Workspace } from "../../project/workspace.ts";
 import type { Flags } from "../commands.ts";
 import { setUpBundlers } from "./bundlers.ts";
 import { Changes } from "./changes.ts";
-import { setJson } from "./json-edit.ts";
-import { STARTER_SOURCE, starterConfig } from "./starter.ts";
+import { setUpJest } from "./jest.ts";
+import { setUpNest, usesNest } from "./nest.ts";
+import { Package, readManifest } from "./package.ts";
+import { setUpScripts } from "./scripts.ts";
+import { createProject } from "./starter.ts";
 import { setUpConfig } from "./tsconfig.ts";
-
-interface Manifest {
-  scripts?: Record<string, string>;
-  dependencies?: object;
-  devDependencies?: object;
-}
 
 /** The compiler's codes for a tsconfig that is not JSON, or whose base cannot be found. */
 const isUnreadable = ({ code }: { code: number }): boolean => code < 2000 || [5083, 5092, 6053].includes(code);
 
-function setInManifest(folder: string, changes: Changes, path: string[], value: string): void {
-  changes.edit(fullPath(folder, "package.json"), `set ${path.join(".")} to "${value}"`, (text) =>
-    setJson(text || "{\n}\n", path, value),
-  );
-}
-
-function createProject(configFile: string, { scripts }: Manifest, changes: Changes): void {
-  const folder = dirname(configFile);
-  const sourcesIn = (root: string, pattern: RegExp): string =>
-    readTree({ roots: [root], skipped: [], allowJs: true })
-      .sources.filter((name) => pattern.test(name))
-      .join();
-  const hasTypeScript = sourcesIn(folder, /\.[cm]?tsx?$/) !== "";
-  const sourceFolder = hasTypeScript && !sourcesIn(`${folder}/src`, /\.[cm]?tsx?$/) ? "." : "src";
-  changes.edit(configFile, "created", () => starterConfig(sourceFolder));
-  if (hasTypeScript) return;
-
-  // A package's module type is changed only when no JavaScript depends on it.
-  const hasJavaScript = sourcesIn(folder, /\.jsx?$/) !== "";
-  if (!hasJavaScript) setInManifest(folder, changes, ["type"], "module");
-  const starter = `src/agent.${hasJavaScript ? "mts" : "ts"}`;
-  const command = `node --import toolwright/register ${starter}`;
-  changes.edit(fullPath(folder, starter), "created, with a first tool", () => STARTER_SOURCE);
-  if (!scripts?.start) setInManifest(folder, changes, ["scripts", "start"], command);
-  changes.advice.push(`Run it with: ${scripts?.start ? command : "npm start"}`);
-}
-
-function setUpBuildScript(folder: string, { scripts }: Manifest, changes: Changes): void {
-  const { build = "tsc" } = scripts ?? {};
-  const hasPatch = findCompiler(folder).major < 7 && findInstalled(folder, "ts-patch");
-  if (/\btoolwright\b/.test(build) || (hasPatch && /\btspc\b/.test(build))) return;
-  const plain = /^tsp?c(?: (?:-b|--build))?( (?:-p|--project) [\w./-]+)?$/.exec(build);
-  const next = hasPatch
-    ? build.replace(/(?<![\w./-])tsc(?![\w.-])/g, "tspc")
-    : plain && `toolwright build${plain[1] ?? ""}`;
-  if (next && next !== build) setInManifest(folder, changes, ["scripts", "build"], next);
-  else
-    changes.advice.push(
-      'Plain tsc leaves tools uncompiled. In your build script, use "toolwright build" in its place.',
-    );
-}
-
-export function init({ project = "." }: Flags): number {
-  const configFile = configFileAt(project);
-  const folder = dirname(configFile);
-  const toolchain = loadToolchain(folder);
-  const manifest: Manifest = parse(readText(fullPath(folder, "package.json"))) ?? {};
-  const changes = new Changes();
-  if (!existsSync(configFile)) createProject(configFile, manifest, changes);
-
-  const projects = new Workspace().withReferences(configFile);
-  const unreadable = projects.flatMap(({ settings }) => settings.reports.filter(isUnreadable));
+/** The folder's own projects. Throws for faults that would fail the build once toolwright is part of it. */
+function openProjects(configFile: string): Project[] {
+  const all = new Workspace().withReferences(configFile);
+  const unreadable = all.flatMap(({ settings }) => settings.reports.filter(isUnreadable));
   if (unreadable.length > 0) throw new BuildError(unreadable);
-  for (const each of projects) {
-    const { rootFiles, references } = each.settings;
-    const isOnlyAList = rootFiles.length === 0 && references.length > 0;
-    if (!isOnlyAList && each.configFile.startsWith(`${folder}/`)) setUpConfig(each, changes);
-  }
-  const packages = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies });
-  if (!setUpBundlers(toolchain, folder, packages, changes)) setUpBuildScript(folder, manifest, changes);
+  const isOnlyAList = ({ settings }: Project): boolean =>
+    settings.rootFiles.length === 0 && settings.references.length > 0;
+  const projects = all.filter((each) => !isOnlyAList(each) && each.configFile.startsWith(`${dirname(configFile)}/`));
+  const faults = projects.flatMap(({ tools }) => Object.values(tools.files).flatMap(({ reports }) => reports));
+  if (faults.some(isError)) throw new BuildError(faults);
+  return projects;
+}
 
-  const done = changes.done.length > 0 ? changes.done : ["Nothing was changed."];
-  console.log(printable([done.join("\n"), ...changes.advice].join("\n\n")));
+function setUpPackage(configFile: string, changes: Changes): void {
+  const target = new Package(dirname(configFile), changes);
+  findCompiler(target.folder);
+  const projects = existsSync(configFile) ? openProjects(configFile) : undefined;
+  for (const project of projects ?? []) setUpConfig(project, changes);
+  const sources = projects?.flatMap(({ settings }) => settings.rootFiles) ?? createProject(configFile, target);
+
+  const isBundled = setUpBundlers(target);
+  if (usesNest(target)) setUpNest(target);
+  setUpJest(target);
+  setUpScripts(target, sources);
+  const hasOutput =
+    projects?.some(({ settings: { options } }) => options.outDir && !options.noEmit) ?? sources.length === 0;
+  if (hasOutput && !isBundled && !usesNest(target) && !target.manifest.scripts?.build) {
+    target.setInManifest(["scripts", "build"], "toolwright build");
+  }
+}
+
+/** The packages of a workspace that depend on toolwright. `undefined` for a folder that is no workspace's root. */
+function membersOf(folder: string): string[] | undefined {
+  if (!existsSync(`${folder}/pnpm-workspace.yaml`) && !readManifest(folder).workspaces) return undefined;
+  const { folders } = readTree({ roots: [folder], skipped: [], allowJs: false });
+  const packages = folders.filter((each) => each !== folder && existsSync(`${each}/package.json`));
+  // pnpm keeps its settings in that file even for a single package.
+  if (packages.length === 0) return undefined;
+  return packages.filter((each) => new Package(each, new Changes()).dependsOn("toolwright"));
+}
+
+function configsToSetUp(project: string | undefined, changes: Changes): string[] {
+  const configFile = configFileAt(project ?? ".");
+  const members = project === undefined ? membersOf(dirname(configFile)) : undefined;
+  if (!members) return [configFile];
+  const own = existsSync(configFile) && readManifest(dirname(configFile)).dependencies?.toolwright ? [configFile] : [];
+  if (members.length + own.length === 0) {
+    changes.advice.add("This is a workspace. Add toolwright to each package that will have tools, and run this again.");
+  }
+  return [...own, ...members.map(configFileAt)];
+}
+
+export function init({ project, "dry-run": isDryRun }: Flags): number {
+  const changes = new Changes();
+  for (const configFile of configsToSetUp(project, changes)) setUpPackage(configFile, changes);
+  if (!isDryRun) changes.write();
+  const done = isDryRun ? [...changes.preview(), "Nothing was written."].join("\n\n") : changes.done.join("\n");
+  const summary = changes.done.length > 0 ? done : "Nothing was changed.";
+  console.log(printable([summary, ...changes.advice].join("\n\n").replaceAll("\r", "")));
   return 0;
 }

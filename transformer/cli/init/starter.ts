@@ -1,24 +1,57 @@
 /** The first files of a project that has none. */
+import { dirname } from "node:path";
+import { isJavaScript, realPathOf } from "../../project/files.ts";
+import { findInstalled } from "../../project/find-compiler.ts";
+import { readTree } from "../../project/tree.ts";
+import { REGISTER } from "./command-line.ts";
+import type { Package } from "./package.ts";
 import { ENTRY } from "./tsconfig.ts";
 
-export function starterConfig(sourceFolder: string): string {
-  const compilerOptions = {
-    target: "es2022",
-    module: "nodenext",
-    strict: true,
-    skipLibCheck: true,
-    sourceMap: true,
-    rootDir: sourceFolder,
-    outDir: "dist",
-    plugins: [ENTRY],
-  };
-  return `${JSON.stringify({ compilerOptions, ...(sourceFolder !== "." && { include: [sourceFolder] }) }, null, 2)}\n`;
+/** Build output and reports, which a project with no config cannot name for us. */
+const NOT_SOURCE = ["dist", "build", "coverage"];
+
+function configText(options: object, files: object, hasNodeTypes: boolean): string {
+  // From TypeScript 6, no package under @types is read unless it is named.
+  const types = hasNodeTypes ? { types: ["node"] } : {};
+  const common = { target: "es2022", module: "nodenext", strict: true, skipLibCheck: true, ...types };
+  return `${JSON.stringify({ compilerOptions: { ...common, ...options, plugins: [ENTRY] }, ...files }, null, 2)}\n`;
 }
 
-export const STARTER_SOURCE = `import { Agent, toolsOf } from "toolwright";
+function createFirstTool(target: Package, hasNodeTypes: boolean): void {
+  const { changes, manifest } = target;
+  const command = `node ${REGISTER} src/agent.ts`;
+  target.setInManifest(["type"], "module");
+  changes.edit(target.path("src/agent.ts"), "created, with a first tool", () => starterSource(hasNodeTypes));
+  if (!manifest.scripts?.start) target.setInManifest(["scripts", "start"], command);
+  changes.advice.add(`Run it with: ${manifest.scripts?.start ? command : "npm start"}`);
+}
 
-declare const process: { env: { ANTHROPIC_API_KEY?: string } }; // Or install @types/node.
+/** Writes a config for the sources that are there, and gives those. With none, it writes a first tool too. */
+export function createProject(configFile: string, target: Package): string[] {
+  const folder = dirname(configFile);
+  const hasNodeTypes = findInstalled(folder, "@types/node") !== undefined;
+  const skipped = NOT_SOURCE.map((name) => target.path(name));
+  const all = readTree({ roots: [folder], skipped, allowJs: true }).sources;
+  const sources = all.filter((fileName) => !/\.(config|d)\.[cm]?[jt]s$/.test(fileName));
+  const typeScript = sources.filter((fileName) => !isJavaScript(fileName));
+  if (sources.length > 0 && typeScript.length === 0) {
+    const text = configText({}, { exclude: ["node_modules", ...NOT_SOURCE] }, hasNodeTypes);
+    target.changes.edit(target.path("jsconfig.json"), "created", () => text);
+    return sources.map(realPathOf);
+  }
+  const isInSrc = typeScript.length === 0 || typeScript.some((fileName) => fileName.startsWith(`${folder}/src/`));
+  const options = { sourceMap: true, rootDir: isInSrc ? "src" : ".", outDir: "dist" };
+  target.changes.edit(configFile, "created", () =>
+    configText(options, isInSrc ? { include: ["src"] } : {}, hasNodeTypes),
+  );
+  if (sources.length === 0) createFirstTool(target, hasNodeTypes);
+  return typeScript.map(realPathOf);
+}
 
+const PROCESS = "\ndeclare const process: { env: { ANTHROPIC_API_KEY?: string } }; // Or install @types/node.\n";
+
+const starterSource = (hasNodeTypes: boolean): string => `import { Agent, toolsOf } from "toolwright";
+${hasNodeTypes ? "" : PROCESS}
 /**
  * Count the days from one date to another.
  *

@@ -11,12 +11,12 @@ export const ENTRY = { ...REQUIRED, requireParameterDescriptions: true, name: PL
 const PLUGINS = ["compilerOptions", "plugins"];
 
 /** `plugins` is the list in force. A list in this file replaces an inherited one, so that is copied in. */
-function withEntry(text: string, plugins: object[]): string {
+function withEntry(text: string, plugins: object[], entry: object): string {
   const own = nodeAt(text, PLUGINS);
   const start = own && Array.isArray(getNodeValue(own)) ? text : undefined;
   const index = plugins.findIndex((plugin) => isOurEntry({ ...plugin }));
   if (index < 0) {
-    return start ? setJson(start, [...PLUGINS, plugins.length], ENTRY) : setJson(text, PLUGINS, [...plugins, ENTRY]);
+    return start ? setJson(start, [...PLUGINS, plugins.length], entry) : setJson(text, PLUGINS, [...plugins, entry]);
   }
   return Object.entries(REQUIRED).reduce(
     (edited, [key, value]) => setJson(edited, [...PLUGINS, index, key], value),
@@ -24,12 +24,14 @@ function withEntry(text: string, plugins: object[]): string {
   );
 }
 
-export function setUpConfig({ configFile }: Project, changes: Changes): void {
+export function setUpConfig({ configFile, tools }: Project, changes: Changes): void {
   const { plugins } = readConfigJson(configFile).compilerOptions ?? {};
   const entry = findEntry(plugins);
+  // To ask for descriptions could fail the tools that are there already.
+  const hasTools = Object.values(tools.files).some((file) => file.tools.length > 0);
   if (entry?.transform !== PLUGIN_NAME || entry.transformProgram !== true) {
     changes.edit(configFile, `${entry ? "completed" : "added"} the toolwright entry`, (text) =>
-      withEntry(text, plugins ?? []),
+      withEntry(text, plugins ?? [], hasTools ? { ...REQUIRED, name: PLUGIN_NAME } : ENTRY),
     );
   }
 }
