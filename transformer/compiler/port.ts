@@ -77,6 +77,10 @@ export interface Compiler {
   /** Cheaper than `declarationsOf`, as it needs no syntax tree. Letter case may differ from the file's name. */
   filesOf(entity: Entity): readonly string[];
 
+  /** What is written of a declaration's type. In JavaScript that stands in JSDoc tags, and not in the declaration. */
+  annotationsOf(
+    declaration: Syntax | undefined,
+  ): { type?: Syntax; typeParameters?: readonly Syntax[]; questionToken?: unknown } | undefined;
   typeAt(node: Syntax): Type;
   typeOf(entity: Entity): Type;
   /** The type that the place where `expression` stands asks for. */

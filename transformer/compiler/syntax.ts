@@ -61,6 +61,7 @@ type Children =
   | "declarations"
   | "elements"
   | "heritageClauses"
+  | "jsDocPropertyTags"
   | "members"
   | "modifiers"
   | "parameters"
@@ -99,11 +100,21 @@ export interface SourceFile extends Syntax {
   readonly isDeclarationFile: boolean;
 }
 
-export const listOf = (nodes: SyntaxList | undefined): Syntax[] => (nodes ? [...nodes] : []);
+export const listOf = (nodes: Iterable<Syntax> | undefined): Syntax[] => (nodes ? [...nodes] : []);
+
+/** The kinds that JSDoc's `@typedef` and `@property` have in one compiler or the other, and what they stand for. */
+const JSDOC_KINDS: Record<string, SyntaxKind> = {
+  JSDocTypedefTag: "TypeAliasDeclaration",
+  JSTypeAliasDeclaration: "TypeAliasDeclaration",
+  JSDocTypeLiteral: "TypeLiteral",
+  JSDocPropertyTag: "PropertySignature",
+  JSDocParameterTag: "PropertySignature",
+};
 
 /** Reads a node's kind by name, given one compiler's numbering. */
 export function kindReader(numbers: Record<string, unknown>): (node: Syntax | undefined) => SyntaxKind {
   const names: SyntaxKind[] = [];
   for (const name of SYNTAX_KINDS) names[numbers[name] as number] = name;
+  for (const [name, kind] of Object.entries(JSDOC_KINDS)) if (name in numbers) names[numbers[name] as number] = kind;
   return (node) => (node && names[(node as Syntax & { kind: number }).kind]) ?? "Other";
 }

@@ -40,6 +40,15 @@ export function createJsCompiler(ts: typeof TS, program: TS.Program): Compiler {
     declarationsOf: (symbol) => symbol.declarations ?? [],
     filesOf: (symbol) => symbol.declarations?.map((node) => node.getSourceFile().fileName) ?? [],
 
+    annotationsOf(node) {
+      if (!node || !(node.flags & ts.NodeFlags.JavaScriptFile)) return node as object | undefined;
+      const type = (node as TS.JSDocPropertyTag).typeExpression ?? ts.getJSDocType(node);
+      return {
+        type: type && ts.isJSDocTypeExpression(type) ? type.type : type,
+        typeParameters: ts.getEffectiveTypeParameterDeclarations(node as TS.JSDocTypedefTag),
+        questionToken: ts.isParameter(node) && ts.getJSDocParameterTags(node).find((tag) => tag.isBracketed),
+      };
+    },
     typeAt: (node) => checker().getTypeAtLocation(node),
     typeOf: (symbol) => checker().getTypeOfSymbol(symbol),
     expectedTypeAt: (node) => checker().getContextualType(node as TS.Expression),

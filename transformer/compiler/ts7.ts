@@ -66,6 +66,8 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
     declarationsOf: declarations.one,
     filesOf,
 
+    // This compiler puts JSDoc's types where TypeScript's own would stand.
+    annotationsOf: (node) => node as object | undefined,
     typeAt: queries.typeAt.one,
     typeOf: queries.typeOf.one,
     expectedTypeAt: (node) => checker.getContextualType(node as Ast.Expression),

@@ -57,7 +57,7 @@ function placeOfField(reading: Reading, field: Field, holder: Place, filter: Pat
   place.filter = filter;
   place.isForeign = isForeignField(reading, field, holder);
   if (declaration?.name && !isForeignNode(reading, declaration)) place.at = declaration.name;
-  if (declaration?.type) place.inferred = false;
+  if (compiler.annotationsOf(declaration)?.type) place.inferred = false;
   else if (/^(Parameter|Property(Signature|Declaration))$/.test(compiler.kind(declaration))) place.inferred = true;
   if (holder.optionalPath !== undefined && isOptional(compiler, field)) place.optionalPath = place.path;
   return place;
@@ -68,7 +68,7 @@ function readField(reading: Reading, field: Field, written: Hint | undefined, pl
   const { compiler } = session;
   const declarations = declarationsOf(reading, field);
   const [declaration] = declarations;
-  const hint = written?.length ? written : reading.unfold(declaration?.type);
+  const hint = written?.length ? written : reading.unfold(reading.session.compiler.annotationsOf(declaration)?.type);
   const draft = reading.readType(field.type, hint, place);
   draft[FIELD] = { at: place.at, described: false, isForeign: place.isForeign };
   const kinds = (type: Type): string =>

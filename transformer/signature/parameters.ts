@@ -47,8 +47,10 @@ function fromDeclaration(
     name: isNamed ? (declaration?.name?.text ?? name) : undefined,
     type,
     declaration,
-    written: declaration?.type,
-    optional: !!(declaration?.questionToken ?? declaration?.initializer) || allowsUndefined(compiler, type),
+    written: compiler.annotationsOf(declaration)?.type,
+    optional:
+      !!(compiler.annotationsOf(declaration)?.questionToken || declaration?.initializer) ||
+      allowsUndefined(compiler, type),
     rest: !!declaration?.dotDotDotToken,
   };
 }
@@ -63,7 +65,7 @@ export function parametersOf(session: Session, signature: Signature, implemented
     .flatMap(({ entity, type }, index) => {
       const declaration = isAsDeclared ? declared[index] : compiler.declarationsOf(entity)[0];
       const parameter = fromDeclaration(compiler, declaration, entity.name, type);
-      parameter.written ??= annotated[index]?.type;
+      parameter.written ??= compiler.annotationsOf(annotated[index])?.type;
       // `(...args: Parameters<typeof fn>)` is how wrappers and `bind` pass on a parameter list.
       const elements = parameter.rest && compiler.typeKind(type) === "tuple" ? compiler.elementsOf(type) : undefined;
       if (!elements?.every(({ label, arity }) => label && arity !== "rest")) return [parameter];

@@ -42,9 +42,22 @@ function commentsBefore(node: Syntax, text: string): Comment[] {
   return comments;
 }
 
+const PROPERTY_TAG = /@prop(?:erty)?\b/y;
+const AFTER_NAME = /(?:\s*=[^\]\n]*)?\]?[ \t]*(?:-[ \t])?/y;
+
+/** In JavaScript, the text after the name in a `@property` tag, as if it were that property's own comment. */
+function commentInTag(node: Syntax, text: string): Comment | undefined {
+  if (!node.name || !matchAt(PROPERTY_TAG, text, node.pos)) return undefined;
+  const start = node.name.end + (matchAt(AFTER_NAME, text, node.name.end)?.[0].length ?? 0);
+  const [prose = ""] = text.slice(start, node.end).split(/\*\/|\n[\s*]*@/);
+  return { start: start - 4, end: start + prose.length, text: `/** ${prose.replace(/\n[\s*]*$/, "")} */` };
+}
+
 /** One comment, or two for a member that has one before it and one after. */
 function docCommentsOf({ compiler }: Session, node: Syntax): Comment[] {
   const { text } = node.getSourceFile();
+  const inTag = commentInTag(node, text);
+  if (inTag) return [inTag];
   const kind = compiler.kind(node);
   const isFirstVariable = kind === "VariableDeclaration" && node.parent.declarations?.[0] === node;
   const statement = isFirstVariable

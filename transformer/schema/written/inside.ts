@@ -9,15 +9,16 @@ function addMembers(unfolding: Unfolding, inside: Inside, holder: Syntax, scope:
   const { compiler } = unfolding.session;
   const member = (node: Syntax): Member => ({
     node,
-    hint: () => unfolding.unfold(node.type ?? node.initializer, scope),
+    hint: () => unfolding.unfold(compiler.annotationsOf(node)?.type ?? node.initializer, scope),
   });
-  for (const node of listOf(holder.members ?? holder.properties)) {
+  for (const node of listOf(holder.members ?? holder.properties ?? holder.jsDocPropertyTags)) {
     const kind = compiler.kind(node);
     if (kind === "IndexSignature") inside.index = { key: member(node.parameters?.[0] ?? node), value: member(node) };
     if (kind === "SpreadAssignment") addAll(unfolding, inside, unfolding.unfold(node.expression));
     const fields = kind === "Constructor" ? listOf(node.parameters).filter((each) => each.modifiers?.length) : [node];
     for (const field of fields) {
-      const name = field.name?.text;
+      // A nested JSDoc tag names its property by a path.
+      const name = (field.name?.right ?? field.name)?.text;
       if (name !== undefined && !hasModifier(field, "static")) inside.members.set(name, member(field));
     }
   }

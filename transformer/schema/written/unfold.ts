@@ -50,7 +50,8 @@ function unfoldEntity(unfolding: Unfolding, entity: Entity, args: Hint[], scope:
     if (kind === "EnumMember") return unfoldEnumMember(unfolding, declaration);
     if (kind === "EnumDeclaration") return unfoldEnum(unfolding, declaration);
     if (kind === "TypeAliasDeclaration") {
-      const read = (): Hint => unfold(unfolding, declaration.type, bind(unfolding, declaration, args));
+      const read = (): Hint =>
+        unfold(unfolding, compiler.annotationsOf(declaration)?.type, bind(unfolding, declaration, args));
       return through(declaration, follow(unfolding, declaration, read));
     }
   }
@@ -76,7 +77,9 @@ function unfoldValue(unfolding: Unfolding, name: Syntax | undefined): Hint {
     // A default such as `Speed.Fast` gives its parameter the whole enum as a type.
     if (kind === "EnumMember") return unfoldEnum(unfolding, declaration.parent);
     if (!/^(VariableDeclaration|Property)/.test(kind)) return [];
-    return follow(unfolding, declaration, () => unfold(unfolding, declaration.type ?? declaration.initializer));
+    return follow(unfolding, declaration, () =>
+      unfold(unfolding, compiler.annotationsOf(declaration)?.type ?? declaration.initializer),
+    );
   });
 }
 

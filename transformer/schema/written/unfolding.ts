@@ -31,7 +31,9 @@ export interface Unfolding {
 
 export function bind(unfolding: Unfolding, declaration: Syntax, args: readonly Hint[]): Scope {
   const scope = new Map<Syntax, Hint>();
-  for (const [index, parameter] of listOf(declaration.typeParameters).entries()) {
+  for (const [index, parameter] of listOf(
+    unfolding.session.compiler.annotationsOf(declaration)?.typeParameters,
+  ).entries()) {
     scope.set(parameter, args[index] ?? unfolding.unfold(parameter.default ?? parameter.defaultType, scope));
   }
   return scope;
