@@ -5,13 +5,15 @@ import type { Row, Section } from "../measuring/section.ts";
 import { PEERS } from "../projects/order-tools.ts";
 import { orderAgent } from "../projects/project.ts";
 
-/** Only the provider's own package is left out. Our adapter for it counts, and so do the peers' helpers. */
+/** Only the provider's own package is left out. Our adapter for it counts. */
 const WITHOUT_PROVIDER: BuildOptions = {
   plugins: [
     {
       name: "without-provider",
       setup({ onResolve }) {
-        onResolve({ filter: /^(@anthropic-ai\/sdk|@ai-sdk\/anthropic|#anthropic-sdk)$/ }, () => ({ external: true }));
+        onResolve({ filter: /^(@anthropic-ai\/sdk|@ai-sdk\/anthropic|#anthropic-sdk)($|\/)/ }, () => ({
+          external: true,
+        }));
       },
     },
   ],

@@ -43,9 +43,10 @@ function toPart(part: Part, dialect: Dialect, binding: string): Wire | undefined
     case "text":
       return part.text.trim() ? { type: "text", text: part.text, ...replay } : undefined;
     case "thinking":
+      if (native?.isAside) return toPart({ ...part, type: "text" }, dialect, binding);
       // Claude refuses reasoning from under another prompt, other tools or other messages. OpenAI refuses its absence.
       if (!native || (dialect.maker === "claude" && native.binding !== binding)) return undefined;
-      return { type: native.isAside ? "text" : "reasoning", text: part.text, ...replay };
+      return { type: "reasoning", text: part.text, ...replay };
     case "file":
       // Few providers take a text file, and all take text.
       if (part.mediaType === "text/plain") return { type: "text", text: `${part.name ?? "Attachment"}:\n${part.data}` };
