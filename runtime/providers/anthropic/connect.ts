@@ -45,10 +45,11 @@ export async function connect(id: string, options: AnthropicOptions): Promise<Mo
   const transcripts = new Transcripts(settings);
   let client: BaseAnthropic | undefined;
 
-  const sendOurselves: Send = async (body, { signal }) => {
+  const sendOurselves: Send = async ({ head, messages }, { signal }) => {
     client ??= makeClient(options);
     // `fetch` would put a key that it cannot send in its error's message.
     if (/[^ -~]/.test(client.apiKey ?? client.authToken ?? "")) throw (await import("./faults.ts")).unsendableKey();
+    const body = `${head},"messages":[${messages.map(({ json }) => json).join()}]}`;
     return client.post("/v1/messages", { body, headers, signal, stream: true });
   };
   const send = settings.send ?? sendOurselves;

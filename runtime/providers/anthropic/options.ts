@@ -41,11 +41,18 @@ export interface Settings {
   container?: Wire | string | undefined;
   limits: RequestLimits;
   route: Route;
-  /** Sends a request's JSON through the user's client, if there is one. */
+  /** Sends a request through the user's client, if there is one. */
   send?: Send | undefined;
 }
 
+/** A request's JSON, in pieces. A message that has not changed is the same object in the next request. */
+export interface Body {
+  /** An object that is still open, with every field but `messages`. */
+  head: string;
+  messages: { json: string }[];
+}
+
 export type Send = (
-  body: string,
+  body: Body,
   options: { headers: Record<string, string>; signal: AbortSignal },
 ) => PromiseLike<AsyncIterable<Wire>>;

@@ -66,11 +66,16 @@ function headersOf({ headers = {}, betas = [], extraBody = {} }: AnthropicOption
   );
 }
 
-/** Clients for other clouds rewrite the body, so they need it as an object. */
-const sendThrough =
-  (client: Wire): Send =>
-  (body, options) =>
-    client.messages.create(JSON.parse(body), options);
+/** A client takes its body as an object, which those for other clouds rewrite. */
+function sendThrough(client: Wire): Send {
+  const parsed = new WeakMap<object, Wire>();
+  const parse = (message: { json: string }): Wire => {
+    if (!parsed.has(message)) parsed.set(message, JSON.parse(message.json));
+    return parsed.get(message) as Wire;
+  };
+  return ({ head, messages }, options) =>
+    client.messages.create({ ...JSON.parse(`${head}}`), messages: messages.map(parse) }, options);
+}
 
 export function applyOptions(defaults: Settings, options: AnthropicOptions): Settings {
   checkNames("anthropic()", options, NAMES.split(" "));

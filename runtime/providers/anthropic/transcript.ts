@@ -4,7 +4,7 @@ import type { Message, Part } from "../../model/messages.ts";
 import { inKeyOrder } from "../key-order.ts";
 import { serialise, type Wire } from "../wire.ts";
 import { sortedFields, toBlock } from "./blocks.ts";
-import type { Settings } from "./options.ts";
+import type { Body, Settings } from "./options.ts";
 import type { Prefix } from "./prefix.ts";
 
 /** A cache mark finds an earlier request's entry only this many blocks back. */
@@ -56,7 +56,7 @@ export class Transcripts {
   }
 
   /** `binding` stands for the prompt, the tools and the messages: all that the next thinking is bound to. */
-  async write(prefix: Prefix, given: readonly Message[]): Promise<{ body: string; binding: () => string }> {
+  async write(prefix: Prefix, given: readonly Message[]): Promise<{ body: Body; binding: () => string }> {
     const { container: own } = this.#settings;
     const { messages, container } = given.some(({ content }) => content.some(isServerWork))
       ? (await import("./server-tools.ts")).afterServerWork(given, prefix.json, own)
@@ -83,12 +83,12 @@ export class Transcripts {
     return { body: this.#body(prefix, sent, container), binding };
   }
 
-  #body(prefix: Prefix, sent: Written[], container: unknown): string {
+  #body(prefix: Prefix, sent: Written[], container: unknown): Body {
     const { cacheMark, route } = this.#settings;
-    const texts = sent.map(({ json }) => json);
+    const messages: Body["messages"] = [...sent];
     const mark = (index: number): void => {
       const message = sent[index];
-      if (message?.role === "user") texts[index] = withMark(message, cacheMark);
+      if (message?.role === "user") messages[index] = { json: withMark(message, cacheMark) };
     };
     // A turn of many calls would hide the last request's entry, so that place is marked again.
     const lastTurn = sent.slice(-2).flatMap(({ content }) => content);
@@ -96,7 +96,7 @@ export class Transcripts {
     // The request's own mark follows its last block. Bedrock refuses that, and takes one on the block.
     const isOnBlock = route === "Bedrock";
     if (isOnBlock) mark(sent.length - 1);
-    const more = serialise({ cache_control: isOnBlock ? undefined : cacheMark, container, messages: [] });
-    return `${prefix.json},${more.slice(1, -"]}".length)}${texts.join()}]}`;
+    const more = serialise({ cache_control: isOnBlock ? undefined : cacheMark, container }).slice(1, -1);
+    return { head: more ? `${prefix.json},${more}` : prefix.json, messages };
   }
 }
