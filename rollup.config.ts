@@ -105,6 +105,14 @@ function ownTools(): Plugin {
 
 const PREBUILT_SDK = "build/anthropic-sdk.ts";
 
+/** Its lazy parts import from it, so with a fixed list of exports it would be two files to load. */
+const prebuiltSdk: Plugin = {
+  name: "prebuilt-sdk",
+  buildStart() {
+    this.emitFile({ type: "chunk", id: PREBUILT_SDK, name: "anthropic-sdk", preserveSignature: "allow-extension" });
+  },
+};
+
 function externalToRuntime(id: string, importer = ""): boolean {
   const isInCopy = importer === resolve(PREBUILT_SDK) || packageFolderOf(importer);
   // Only the SDK's webhooks use this CommonJS package, and they are shaken out.
@@ -115,10 +123,10 @@ const runtimeOutput = (format: Format): OutputOptions =>
   output(format, "runtime", { manualChunks: coreChunk(), paths: { "@anthropic-ai/sdk/client": "#anthropic-sdk" } });
 
 const runtime: RollupOptions = {
-  input: { ...inputOf(RUNTIME), "runtime/anthropic-sdk": PREBUILT_SDK },
+  input: inputOf(RUNTIME),
   external: externalToRuntime,
   treeshake: { moduleSideEffects: "no-external" },
-  plugins: [ownTools(), ...compile(), bundledPackages()],
+  plugins: [ownTools(), prebuiltSdk, ...compile(), bundledPackages()],
   output: [runtimeOutput("es"), runtimeOutput("cjs")],
   onwarn(warning, warn) {
     const isInBundledPackage = (warning.ids ?? [warning.id ?? ""]).every(packageFolderOf);
