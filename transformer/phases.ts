@@ -1,86 +1,119 @@
-/** The one analysis behind every build route. */
-
+/**
+ * The one analysis behind every build route, in the order of its phases:
+ *
+ * 1. find/       which functions, kits and types to compile, with the options written around them
+ * 2. docs/       what each one's doc comment says
+ * 3. signature/  its parameters as a schema, for which schema/ reads each type
+ * 4. check/      the faults that need all of these
+ * 5. emit/       its spec, and the edits that put spec and guard into the code
+ */
+import type { Refusal, ToolSpec } from "../runtime/spec/spec.ts";
+import { checkFinding, checkPauses, checkTypes } from "./check/index.ts";
 import { namesUsedIn } from "./check/lost-pause.ts";
-import { reportMisplaced } from "./check/misplaced.ts";
+import { checkMarks } from "./check/misplaced.ts";
 import type { Compiler } from "./compiler/port.ts";
-import { listOf, type SourceFile, type Syntax } from "./compiler/syntax.ts";
+import type { Syntax } from "./compiler/syntax.ts";
 import type { Context } from "./context.ts";
 import { diagnose } from "./diagnostics/catalogue.ts";
-import { analyzeCall, analyzeToolsProperty } from "./find/calls.ts";
-import { analyzeFunction, analyzeFunctionValue, analyzeVariable } from "./find/functions.ts";
-import { analyzeClass, analyzeObject } from "./find/kits.ts";
-import { markOf } from "./find/marks.ts";
+import { guardEdits } from "./emit/guards.ts";
+import { listedSpec } from "./emit/listing.ts";
+import { kitSpec, toolSpec } from "./emit/spec.ts";
+import { candidateOf, type Finding, firstError, isRequest, refusal, type ToolRequest } from "./find/findings.ts";
+import { findTools, likelyTools } from "./find/index.ts";
 import { findMentions, type Mentions, mayHoldTools } from "./find/mentions.ts";
-import { entriesOf } from "./find/tool-lists.ts";
-import type { Diagnostic, FileAnalysis, ProjectOptions } from "./result.ts";
+import { distinctEdits, faultsToReport, inOrder } from "./reporting.ts";
+import type { Diagnostic, Edit, FileAnalysis, ListedTool, ProjectOptions } from "./result.ts";
+import { readTypeArgument, readTypes } from "./signature/index.ts";
+import { bestOverload } from "./signature/overloads.ts";
 import { dependenciesOf, watching } from "./source/dependencies.ts";
-import { compare, isClass, isFunctionValue, unwrap } from "./source/nodes.ts";
 import { createSession } from "./source/session.ts";
 import { locationOf } from "./source/text.ts";
+import { readComment } from "./source/tool-comment.ts";
 
 export { mayHoldTools };
 
-const isToolsProperty = ({ compiler }: Context, node: Syntax): boolean =>
-  compiler.kind(node).endsWith("PropertyAssignment") && node.name?.text === "tools";
+type Output = Omit<FileAnalysis, "dependencies">;
 
-function analyzeNode(context: Context, node: Syntax, { isCandidateCall }: Mentions): void {
-  const { compiler } = context;
-  const kind = compiler.kind(node);
-  if (kind === "FunctionDeclaration") analyzeFunction(context, node);
-  else if (isFunctionValue(compiler, node)) analyzeFunctionValue(context, node);
-  else if (kind === "ExportAssignment") analyzeFunctionValue(context, unwrap(compiler, node.expression as Syntax));
-  else if (isClass(compiler, node)) analyzeClass(context, node);
-  else if (kind === "ObjectLiteralExpression") analyzeObject(context, node);
-  else if (kind === "CallExpression" && isCandidateCall(node)) analyzeCall(context, node);
-  else if (isToolsProperty(context, node)) analyzeToolsProperty(context, node);
-  else if (kind === "VariableStatement") {
-    for (const declaration of node.declarationList?.declarations ?? []) analyzeVariable(context, declaration);
+interface Compiled {
+  /** Absent when the function has no one signature. */
+  spec: ToolSpec | undefined;
+  leftOut: ListedTool["leftOut"];
+  guards: Edit[];
+  faults: Diagnostic[];
+}
+
+/** Phases 2 to 5 for one function. */
+function compileTool(context: Context, request: ToolRequest): Compiled {
+  const candidate = candidateOf(request);
+  const { comment, types, faults } = bestOverload(context, candidate, (overload) => {
+    const comment = readComment(context, candidate, overload?.signature);
+    const types = overload && readTypes(context, candidate, overload, comment);
+    const faults = [...(types?.faults ?? []), ...checkTypes(context, candidate, comment.name, types)];
+    return { comment, types, faults };
+  });
+  const pauseFaults = checkPauses(context, candidate, comment.name);
+  const spec = types && toolSpec(context, candidate, comment, types);
+  return {
+    spec,
+    leftOut: types?.leftOut ?? [],
+    guards: spec ? guardEdits(context, candidate, spec) : [],
+    faults: [...candidate.own.faults, ...comment.faults, ...faults, ...pauseFaults],
+  };
+}
+
+/** Adds a tool's faults, guards and listing to `output`. A tool with an error gets a refusal in place of its spec. */
+function addTool(context: Context, output: Output, request: ToolRequest): ToolSpec | Refusal {
+  const { spec, leftOut, guards, faults } = compileTool(context, request);
+  const { listedAt, kitLayers } = request;
+  output.diagnostics.push(...faultsToReport(request, faults, (other) => compileTool(context, other).faults));
+  output.edits.push(...guards);
+  const error = firstError([...faults, ...kitLayers.flatMap((layer) => layer.faults)]);
+  if (error || !spec) return refusal(error as Diagnostic);
+  const listed = listedAt && listedSpec(request, spec);
+  if (listed) output.tools.push({ ...locationOf(listedAt), spec: listed, leftOut });
+  return spec;
+}
+
+function addType(context: Context, output: Output, call: Syntax): object {
+  const { spec, faults } = readTypeArgument(context, call);
+  output.diagnostics.push(...faults);
+  const error = firstError(faults);
+  return error ? refusal(error) : spec;
+}
+
+function addFinding(context: Context, output: Output, finding: Finding): void {
+  const add = (request: ToolRequest): ToolSpec | Refusal => addTool(context, output, request);
+  output.diagnostics.push(...checkFinding(context, finding));
+  if (finding.emit) {
+    const { slot, subject } = finding.emit;
+    let spec: object = subject;
+    if (isRequest(subject)) spec = add(subject);
+    else if ("methods" in subject) spec = kitSpec(subject, add);
+    else if ("call" in subject) spec = addType(context, output, subject.call);
+    output.edits.push({ ...slot, json: JSON.stringify(spec) });
   }
+  for (const request of finding.others ?? []) add(request);
 }
 
-/** The marked functions and the entries of tool lists among a file's mentions. */
-function likelyTools(context: Context, { nodes, isCandidateCall }: Mentions): Syntax[] {
-  return nodes.flatMap((node) => {
-    const kind = context.compiler.kind(node);
-    const isList = kind === "CallExpression" ? isCandidateCall(node) : isToolsProperty(context, node);
-    const list = isList && (node.arguments?.[0] ?? node.initializer);
-    if (list) return entriesOf(context, list);
-    const declarations = kind === "VariableStatement" ? listOf(node.declarationList?.declarations) : [node];
-    return declarations.filter((each) => (each.parameters ?? each.initializer?.parameters) && markOf(context, each));
-  });
-}
-
-/** Lets a compiler in another process answer for all of a program's tools at once. */
-function announce(context: Context, all: readonly Mentions[]): void {
-  context.compiler.expect(() => {
-    const values = all.flatMap((mentions) => likelyTools(context, mentions));
-    return { values, names: values.flatMap((node) => namesUsedIn(context, node.initializer ?? node)) };
-  });
-}
-
-function inOrder(diagnostics: Diagnostic[]): Diagnostic[] {
-  const reported = new Set<string>();
-  const isNew = ({ fileName, start, message }: Diagnostic): boolean =>
-    reported.size < reported.add(`${fileName} ${start} ${message}`).size;
-  return diagnostics
-    .filter(isNew)
-    .sort(
-      (a, b) =>
-        compare(a.fileName, b.fileName) || a.start - b.start || a.code - b.code || compare(a.message, b.message),
-    );
-}
-
-function analyzeFile(context: Context, mentions: Mentions): void {
-  const { diagnostics } = context;
+function analyzeFile(context: Context, mentions: Mentions): Output {
+  const output: Output = { diagnostics: [], edits: [], tools: [] };
   const attempt = (node: Syntax, analyze: () => void): void => {
     try {
       analyze();
     } catch (error) {
-      diagnostics.push(diagnose("internal", locationOf(node.name ?? node), { message: (error as Error).message }));
+      const { message } = error as Error;
+      output.diagnostics.push(diagnose("internal", locationOf(node.name ?? node), { message }));
     }
   };
-  for (const node of mentions.nodes) attempt(node, () => analyzeNode(context, node, mentions));
-  attempt(mentions.nodes[0] as Syntax, () => reportMisplaced(context, mentions.nodes));
+  for (const node of mentions.nodes) {
+    attempt(node, () => {
+      for (const finding of findTools(context, node, mentions)) addFinding(context, output, finding);
+    });
+  }
+  attempt(mentions.nodes[0] as Syntax, () => {
+    output.diagnostics.push(...checkMarks(context, mentions.nodes, output.diagnostics));
+  });
+  return { diagnostics: inOrder(output.diagnostics), edits: distinctEdits(output.edits), tools: output.tools };
 }
 
 /** A result for each of `fileNames`. Never throws: what it cannot read becomes a diagnostic. */
@@ -89,53 +122,37 @@ export function analyzeFiles(
   fileNames: readonly string[],
   options: ProjectOptions,
 ): Map<string, FileAnalysis> {
-  const shared = {
-    ...createSession(compiler, options),
-    marks: new Map(),
-    usedNames: new Map(),
-    origins: new Map(),
-    pausingFiles: new Map(),
-  };
-  const start = (read: Set<string>): Context => ({
+  const shared = { ...createSession(compiler, options), marks: new Map(), usedNames: new Map(), hashes: new Map() };
+  const contextOf = (fileName: string, read: Set<string>): Context => ({
     ...shared,
     compiler: watching(compiler, read),
-    diagnostics: [],
-    edits: [],
-    tools: [],
+    fileName,
     claimed: new Set(),
   });
-  const isCandidate = (file: SourceFile | undefined): file is SourceFile =>
-    !!file && !file.isDeclarationFile && mayHoldTools(file.text);
   const files = fileNames.map((fileName) => {
     const file = compiler.file(fileName);
-    const read = new Set<string>();
-    return {
-      fileName,
-      read,
-      context: start(read),
-      mentions: isCandidate(file) ? findMentions(compiler, file) : undefined,
-    };
+    const isCandidate = file && !file.isDeclarationFile && mayHoldTools(file.text);
+    return { fileName, mentions: isCandidate ? findMentions(compiler, file) : undefined };
   });
-  announce(
-    start(new Set()),
-    files.flatMap(({ mentions }) => mentions ?? []),
-  );
 
-  return new Map(
-    files.map(({ fileName, read, context, mentions }) => {
-      if (mentions) analyzeFile(context, mentions);
-      const { diagnostics, edits, tools } = context;
-      let dependencies: string[] | undefined;
-      const analysis: FileAnalysis = {
-        diagnostics: inOrder(diagnostics),
-        edits,
-        tools,
-        get dependencies() {
-          dependencies ??= mentions ? dependenciesOf(compiler, fileName, read) : [];
-          return dependencies;
-        },
-      };
-      return [fileName, analysis];
-    }),
-  );
+  // A compiler in another process can then answer for all of the program's tools at once.
+  compiler.expect(() => {
+    const context = contextOf("", new Set());
+    const values = files.flatMap(({ mentions }) => (mentions ? likelyTools(context, mentions) : []));
+    return { values, names: values.flatMap((node) => namesUsedIn(context, node.initializer ?? node)) };
+  });
+
+  const analysisOf = (fileName: string, mentions: Mentions | undefined): FileAnalysis => {
+    if (!mentions) return { diagnostics: [], edits: [], tools: [], dependencies: [] };
+    const read = new Set<string>();
+    let dependencies: string[] | undefined;
+    return {
+      ...analyzeFile(contextOf(fileName, read), mentions),
+      get dependencies() {
+        dependencies ??= dependenciesOf(compiler, fileName, read);
+        return dependencies;
+      },
+    };
+  };
+  return new Map(files.map(({ fileName, mentions }) => [fileName, analysisOf(fileName, mentions)]));
 }

@@ -26,16 +26,31 @@ export interface Diagnostic extends Location {
   message: string;
 }
 
-/** One change to the emitted code. Its span is that of the node to change, and `json` is a spec's text. */
-export type Edit = Span &
+/** Where a spec goes. The span is that of the node to change. */
+export type Slot = Span &
   (
-    | { kind: "function"; name: string; json: string; blockStart: number }
-    | { kind: "variable"; name: string; json: string }
-    | { kind: "class"; json: string; bodyStart: number; decorators: DecoratorUse[] }
-    | { kind: "define"; key: "tool" | "kit"; json: string }
-    | { kind: "site"; json: string; shorthand: boolean }
-    | { kind: "argument"; json: string }
+    | { kind: "function"; name: string; blockStart: number }
+    | { kind: "variable"; name: string }
+    | { kind: "class"; bodyStart: number; decorators: DecoratorUse[] }
+    | { kind: "define"; key: "tool" | "kit" }
+    | { kind: "site"; shorthand: boolean }
+    /** Around the object in `object.method`, so that the method stays bound to it. */
+    | { kind: "owner"; method: string }
+    | { kind: "argument" }
   );
+
+/** Where the guard of a function that may pause goes. Its `json` is the list of the check's arguments. */
+export type GuardSlot = Span &
+  (
+    | { kind: "check"; isMethod: boolean; form: "block"; blockStart: number }
+    /** Before an arrow function's expression, or around a function that a call has made. */
+    | { kind: "check"; isMethod: boolean; form: "expression" | "value" }
+    /** At the top of a file, to say that the program has such a function. */
+    | { kind: "pauses"; blockStart: number }
+  );
+
+/** One change to the emitted code. `json` is a spec's text. */
+export type Edit = (Slot | GuardSlot) & { json: string };
 
 /** A `@tool` decorator to compile away, and the span of its argument. */
 export interface DecoratorUse extends Span {
@@ -46,6 +61,8 @@ export interface DecoratorUse extends Span {
 /** A tool for `toolwright list`, with every option that the build could read applied to its spec. */
 export interface ListedTool extends Location {
   spec: ToolSpec;
+  /** What the model is not offered. Each reason completes "left out, as ...". */
+  leftOut: { path: string; reason: string }[];
 }
 
 export interface FileAnalysis {

@@ -47,11 +47,9 @@ export interface ToolDefinition {
 
 /** Calls the user's function with `args` and its `fixed` values. With `fixed`, the result is a promise. */
 export function invoke(definition: ToolDefinition, args: ToolArguments, makeContext: () => ToolContext): unknown {
-  const { name, options } = definition;
-  const { fixed } = options;
-  if (!fixed) return apply(definition, args, makeContext);
+  if (!definition.options.fixed) return apply(definition, args, makeContext);
   return import("./fixed.ts")
-    .then(({ withFixed }) => withFixed(name, fixed, args, makeContext()))
+    .then(({ withFixed }) => withFixed(definition, args, makeContext()))
     .then((complete) => apply(definition, complete.args, makeContext));
 }
 

@@ -1,4 +1,6 @@
 /** Checks the tools listed on an `Agent<Deps>` against its `Deps`. */
+import { isChosen } from "../../runtime/spec/merge.ts";
+import type { Diagnostic } from "../result.ts";
 import type { Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
@@ -8,14 +10,14 @@ import { excerpt, locationOf } from "../source/text.ts";
 import type { Context } from "../context.ts";
 import { isMadeByUs } from "../find/lineage.ts";
 import { isToolCall } from "../find/marks.ts";
-import { isSelected, markBehind, publicMethods } from "../find/methods.ts";
+import { markBehind, publicMethods } from "../find/methods.ts";
 import { depsOf } from "../signature/parameters.ts";
 import { typeOfEntry, typesIn } from "../find/tool-lists.ts";
 import { signatureHolders, trace } from "../find/trace.ts";
 import { optionsInCode } from "../find/written-options.ts";
 
 /** The `Deps` of an Agent, where its type states them. */
-export function depsOfAgent(context: Context, agent: Syntax): Type | undefined {
+function depsOfAgent(context: Context, agent: Syntax): Type | undefined {
   const { compiler } = context;
   const type = compiler.typeAt(agent);
   const entity = compiler.typeKind(type) === "object" ? compiler.entityOf(type) : undefined;
@@ -23,8 +25,10 @@ export function depsOfAgent(context: Context, agent: Syntax): Type | undefined {
   return deps && !/^(unknown|undefined|any|never|generic)$/.test(compiler.typeKind(deps)) ? deps : undefined;
 }
 
-export function checkDeps(context: Context, entry: Syntax, supplied: Type): void {
+export function checkDeps(context: Context, agent: Syntax, entry: Syntax): Diagnostic[] {
   const { compiler } = context;
+  const supplied = depsOfAgent(context, agent);
+  if (!supplied) return [];
   const { end } = trace(compiler, entry);
   const [source = entry, written] = isToolCall(context, end) ? (end.arguments ?? []) : [];
   const options = optionsInCode(compiler, written, "kit");
@@ -33,12 +37,12 @@ export function checkDeps(context: Context, entry: Syntax, supplied: Type): void
       return [{ name: signatureHolders(compiler, type)[0]?.name?.text ?? excerpt(entry), type }];
     const isKit = isMadeByUs(context, type);
     return publicMethods(context, type, entry).filter(
-      (method) => isSelected(options, method.name) && (!isKit || markBehind(context, method)),
+      (method) => isChosen(options.values, method.name) && (!isKit || markBehind(context, method)),
     );
   });
-  for (const { name, type } of tools) {
-    const needed = depsOf(context, compiler.signaturesOf(type)[0]?.parameters ?? []);
-    if (needed.every((deps) => compiler.isAssignable(supplied, deps))) continue;
-    context.diagnostics.push(diagnose("wrongDeps", locationOf(entry), { tool: name }));
-  }
+  const isSupplied = (type: Type): boolean =>
+    depsOf(context, compiler.signaturesOf(type)[0]?.parameters ?? []).every((deps) => compiler.isAssignable(supplied, deps));
+  return tools
+    .filter(({ type }) => !isSupplied(type))
+    .map(({ name }) => diagnose("wrongDeps", locationOf(entry), { tool: name }));
 }

@@ -1,14 +1,17 @@
-/** Finds tools that would run a pausing tool's code without its pause. */
+/**
+ * Finds tools whose own code names a tool that pauses. The guard would refuse the call at run time, so this is the early
+ * warning, and the only one on a host without `AsyncLocalStorage`.
+ */
 import { listOf, type Syntax } from "../compiler/syntax.ts";
+import type { Context } from "../context.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
+import { type Candidate, layersOverMark } from "../find/findings.ts";
+import { pauseAt, pauseNamed } from "../find/pauses.ts";
+import { trace } from "../find/trace.ts";
+import { mayStatePause, optionsInCode } from "../find/written-options.ts";
+import type { Diagnostic } from "../result.ts";
 import { lastName, unwrap } from "../source/nodes.ts";
 import { locationOf } from "../source/text.ts";
-import { type Compiled, compileTool, type ToolRequest, withFault } from "../signature/compile-tool.ts";
-import type { Context } from "../context.ts";
-import { pauseAt, pauseNamed, UNSEEN } from "./pauses.ts";
-import type { Diagnostic } from "../result.ts";
-import { trace } from "../find/trace.ts";
-import { optionsInCode, statesPause, type WrittenOptions } from "../find/written-options.ts";
 
 /** The names that `code` calls, binds or passes to a call. */
 export function namesUsedIn({ compiler, usedNames }: Context, code: Syntax): Syntax[] {
@@ -33,49 +36,35 @@ export function namesUsedIn({ compiler, usedNames }: Context, code: Syntax): Syn
   return names;
 }
 
-export const lostPause = (at: Syntax, tool: string, relation: string, original: string, option: string): Diagnostic =>
-  diagnose(option === UNSEEN ? "unseenPause" : "lostPause", locationOf(at), { tool, relation, original, option });
-
-function findWrapped(context: Context, tool: string, names: readonly Syntax[]): Diagnostic | undefined {
+function checkNames(context: Context, tool: string, names: readonly Syntax[]): Diagnostic[] {
   for (const name of names) {
     const option = pauseNamed(context, name);
-    if (option) return lostPause(name, tool, "wraps", name.text ?? "", option);
+    const original = name.text ?? "";
+    if (option) return [diagnose("lostPause", locationOf(name), { tool, relation: "wraps", original, option })];
   }
-  return undefined;
+  return [];
 }
 
 /** `config` is the argument of `defineTool`, whose `run` may be a wrapper too. */
-export function guardDefinedTool(context: Context, config: Syntax): void {
+export function checkDefinedTool(context: Context, config: Syntax): Diagnostic[] {
   const { compiler } = context;
-  const run = listOf(unwrap(compiler, config).properties).find(({ name }) => name?.text === "run");
   const options = optionsInCode(compiler, config, "tool");
-  if (!run || statesPause(options)) return;
-  const value = run.body ? run : (run.initializer ?? (run.name as Syntax));
-  const named = lastName(compiler, value);
-  const names = [...(named ? [named] : []), ...namesUsedIn(context, trace(compiler, value).end)];
-  const fault = findWrapped(context, String(options.values.name ?? "defineTool"), names);
-  if (fault) context.diagnostics.push(fault);
+  const run = options.expressions.get("run");
+  if (!run || mayStatePause(options)) return [];
+  const named = lastName(compiler, run);
+  const names = [...(named ? [named] : []), ...namesUsedIn(context, trace(compiler, run).end)];
+  return checkNames(context, options.values.name ?? "defineTool", names);
 }
 
-/** `own` are the options written for this tool itself, as opposed to those of a function that it was made from. */
-function findLostPause(
-  context: Context,
-  request: ToolRequest,
-  tool: string,
-  own: WrittenOptions,
-): Diagnostic | undefined {
-  const { at, source, defaults } = request;
-  if (statesPause(own) || statesPause(defaults)) return undefined;
-  for (const original of source.holders.slice(source.exact)) {
-    const option = pauseAt(context, original);
-    if (option) return lostPause(at, tool, "is a copy of", original.name?.text ?? tool, option);
+export function checkLostPause(context: Context, candidate: Candidate, tool: string): Diagnostic[] {
+  const { at, source, mark, isMarkBorrowed, own, defaults } = candidate;
+  const restating = [defaults, ...layersOverMark(candidate), ...(isMarkBorrowed ? [] : [mark.options])];
+  if (restating.some(mayStatePause)) return [];
+  for (const holder of source.holders.slice(source.exact)) {
+    const option = pauseAt(context, holder);
+    const original = holder.name?.text ?? tool;
+    if (option) return [diagnose("lostPause", locationOf(at), { tool, relation: "is a copy of", original, option })];
   }
-  if (source.ending !== "call" && (source.ending !== "function" || statesPause(request.options))) return undefined;
-  return findWrapped(context, tool, namesUsedIn(context, source.end));
-}
-
-/** Compiles a tool, and refuses it if it loses a pause. */
-export function compileGuarded(context: Context, request: ToolRequest, own: WrittenOptions): Compiled {
-  const compiled = compileTool(context, request);
-  return withFault(compiled, own.faults.length > 0 ? undefined : findLostPause(context, request, compiled.name, own));
+  const hasCode = source.ending === "call" || (source.ending === "function" && !mayStatePause(own));
+  return hasCode ? checkNames(context, tool, namesUsedIn(context, source.end)) : [];
 }

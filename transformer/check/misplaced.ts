@@ -1,17 +1,19 @@
 import type { Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import { parseDocComment } from "../docs/index.ts";
+import type { Diagnostic } from "../result.ts";
 import { docCommentOf } from "../source/comments.ts";
 import { commentsAt, isDocComment, locationOf } from "../source/text.ts";
 import type { Context } from "../context.ts";
 import { markOf } from "../find/marks.ts";
 
-/** Reports each `@tool` that marked nothing. `nodes` are those whose text mentions it. */
-export function reportMisplaced(context: Context, nodes: readonly Syntax[]): void {
-  const { compiler, claimed, diagnostics } = context;
+/** Each `@tool` that marked nothing and is not among `reported`. `nodes` are those whose text mentions it. */
+export function checkMarks(context: Context, nodes: readonly Syntax[], reported: readonly Diagnostic[]): Diagnostic[] {
+  const { compiler, claimed } = context;
+  const diagnostics: Diagnostic[] = [];
   const { fileName, text } = (nodes[0] as Syntax).getSourceFile();
   const settled = new Set([...claimed].map((node) => docCommentOf(context, node)?.start));
-  for (const { start } of diagnostics.filter((fault) => fault.fileName === fileName)) settled.add(start);
+  for (const { start } of reported.filter((fault) => fault.fileName === fileName)) settled.add(start);
   for (const node of nodes) {
     const isDecorator = compiler.kind(node) === "Decorator" && markOf(context, node.parent)?.decorator === node;
     if (isDecorator && !claimed.has(node.parent)) diagnostics.push(diagnose("misplacedTag", locationOf(node), {}));
@@ -24,4 +26,5 @@ export function reportMisplaced(context: Context, nodes: readonly Syntax[]): voi
       diagnostics.push(diagnose("misplacedTag", at, {}));
     }
   }
+  return diagnostics;
 }

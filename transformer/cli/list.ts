@@ -6,6 +6,7 @@ import type { JsonSchema } from "../../runtime/spec/spec.ts";
 import type { Loaded } from "../project/project.ts";
 import { placer, printable, shortPath } from "../project/report.ts";
 import { Workspace } from "../project/workspace.ts";
+import type { ListedTool } from "../result.ts";
 import type { Flags } from "./commands.ts";
 import { count, printReports } from "./print.ts";
 import { projectsOf, toolReports } from "./projects.ts";
@@ -16,6 +17,7 @@ interface Listing {
   description: string;
   inputSchema: JsonSchema;
   options: LiteralOptions;
+  leftOut: ListedTool["leftOut"];
   file: string;
   line: number;
   column: number;
@@ -27,17 +29,27 @@ function listingsOf({ results, program }: Loaded): Listing[] {
   const placeOf = placer((fileName) => program.compiler.file(fileName)?.text ?? "");
   return [...results.values()]
     .flatMap(({ tools }) => tools)
-    .map(({ spec: { name, description, schema, options = {} }, ...span }) => {
+    .map(({ spec: { name, description, schema, options = {} }, leftOut, ...span }) => {
       const inputSchema = modelSchema(schema, options);
       const bytes = Buffer.byteLength(JSON.stringify({ name, description, input_schema: inputSchema }));
       const { line = 1, column = 1 } = placeOf(span) ?? {};
-      return { name, description, inputSchema, options, file: shortPath(span.fileName), line, column, bytes };
+      return { name, description, inputSchema, options, leftOut, file: shortPath(span.fileName), line, column, bytes };
     });
 }
 
-function describe({ name, description, inputSchema, options, file, line, column, bytes }: Listing): string {
-  const settings = Object.keys(options).length > 0 ? [`Options: ${JSON.stringify(options)}`] : [];
-  const body = printable([description, ...settings, JSON.stringify(inputSchema, null, 2)].join("\n"));
+/** One line for each reason, with all the paths that it holds for. */
+function leftOutLines({ leftOut }: Listing): string[] {
+  const byReason = new Map<string, string[]>();
+  for (const { path, reason } of leftOut) byReason.set(reason, [...(byReason.get(reason) ?? []), path]);
+  return [...byReason].map(([reason, paths]) => `Left out, as ${reason}: ${paths.join(", ")}`);
+}
+
+function describe(listing: Listing): string {
+  const { name, description, inputSchema, file, line, column, bytes } = listing;
+  const options = Object.entries(listing.options).filter(([option]) => !/^(name|description|describe)$/.test(option));
+  const settings = options.length > 0 ? [`Options: ${JSON.stringify(Object.fromEntries(options))}`] : [];
+  const schema = JSON.stringify(inputSchema, null, 2);
+  const body = printable([description, ...settings, ...leftOutLines(listing), schema].join("\n"));
   const where = printable(`${file}:${line}:${column}, ${count(bytes, "byte")}`);
   return `${styleText("bold", name)}  ${styleText("gray", where)}\n${body.replace(/^(?=.)/gm, "  ")}\n`;
 }

@@ -29,3 +29,12 @@ export function diagnose<Name extends FaultName>(name: Name, at: Location, value
     message,
   };
 }
+
+const MAX_NAMES = 12;
+
+/** Names for a message: the first few of a long list. */
+export function someOf(names: Iterable<string>): string {
+  const all = [...names];
+  const more = all.length > MAX_NAMES ? ` and ${all.length - MAX_NAMES} more` : "";
+  return all.slice(0, MAX_NAMES).join(", ") + more || "none";
+}

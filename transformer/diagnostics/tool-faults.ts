@@ -1,6 +1,6 @@
 import type { CatalogueEntry } from "./entry.ts";
 
-/** Faults in how tools are marked and listed. Codes 990300 to 990399. */
+/** Faults in how tools are marked and listed. Codes 990300 to 990399; 990319 is no longer used. */
 export const TOOL_FAULTS = {
   badOption: { code: 990301, cause: "Bad tool option:", fix: "{message}" },
   unreadableOptions: {
@@ -47,7 +47,7 @@ export const TOOL_FAULTS = {
   foreignClass: {
     code: 990311,
     cause: '"{kit}" is declared in another package or a declaration file, and has no tools of its own.',
-    fix: "Name the methods to expose: tool(instance, { include: [...] }).",
+    fix: "Name the methods to expose: tool(instance, { include: [...] }), or { methods: {...} } to give each its options.",
   },
   noMethods: {
     code: 990312,
@@ -84,10 +84,56 @@ export const TOOL_FAULTS = {
     cause: '"userInputFields" names "{name}", which is not a parameter of tool "{tool}".{suggestion}',
     fix: "Correct or remove the name.",
   },
-  unseenPause: {
-    code: 990319,
-    cause: 'Tool "{tool}" {relation} "{original}", which is from a package with tools that pause, and may be one.',
-    fix: 'Its declaration file does not show that, so state "requiresConfirmation" here: false if no pause is meant.',
+  looseOption: {
+    code: 990320,
+    cause: '"{text}" in the comment of tool "{tool}" sets no option.',
+    fix: "Write it as @tool({ option: value }), or put it in backticks if it is only prose.",
+  },
+  unknownArgument: {
+    code: 990321,
+    cause: '"{option}" reads the argument "{name}", which tool "{tool}" does not have.{suggestion}',
+    fix: "Read one that it has: {names}.",
+  },
+  unknownPath: {
+    code: 990322,
+    cause: '"{option}" names "{path}", which is not a property of tool "{tool}".{suggestion}',
+    fix: "Correct or remove the path. A path begins with one of: {names}.",
+  },
+  computedPaths: {
+    code: 990323,
+    cause: 'The build cannot read the paths of "{option}", which change the schema.',
+    fix: "Write them out here, or in a const that holds only literals.",
+  },
+  badFixedValue: {
+    code: 990324,
+    cause: '"fixed" cannot set "{path}" of tool "{tool}": {why}.',
+    fix: "Correct it, or wrap the function in one of your own.",
+  },
+  packageParameter: {
+    code: 990325,
+    cause: 'Tool "{tool}" needs "{path}", which is {what}, and a model cannot send that.',
+    fix: 'Give its value with the option fixed: { "{fixable}": () => value }, or wrap the function in one of your own.',
+  },
+  packageTooBig: {
+    code: 990326,
+    cause: 'The input of tool "{tool}" is too large to describe.',
+    fix: 'Name the properties that the model needs with the option pick: ["{under}name"].',
+  },
+  requiredCredential: {
+    code: 990327,
+    cause: 'Tool "{tool}" needs "{path}", which looks like a credential, and a model should not hold one.',
+    fix: 'Give its value with the option fixed: { "{path}": value }. If the model is to send it, name it in "pick".',
+  },
+  undescribedInPackage: {
+    code: 990328,
+    cause: 'The package gives no description for these parameters of tool "{tool}": {names}.',
+    fix: 'Where a name does not say enough, add one with the option "describe".',
+    warning: true,
+  },
+  inferredHere: {
+    code: 990329,
+    cause: 'The type of "{name}" is inferred from the place where it stands, so it does not show what the value is.',
+    fix: "Put the value in a const first, and write that const here.",
   },
   internal: {
     code: 990399,

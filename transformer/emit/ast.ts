@@ -3,6 +3,9 @@ import type TS from "typescript";
 import { KEYS } from "../../runtime/spec/spec.ts";
 import type { Edit } from "../result.ts";
 
+import { innermostFirst } from "./order.ts";
+
+type CheckEdit = Extract<Edit, { kind: "check" }>;
 type ClassEdit = Extract<Edit, { kind: "class" }>;
 
 function editFile(
@@ -37,6 +40,33 @@ function editFile(
     callGlobal("Object", "defineProperty", [target, symbol(key), object(["value", value])]);
   const attach = (target: TS.Expression, json: string): TS.Statement =>
     factory.createExpressionStatement(define(target, "tool", text(json)));
+  const name = (value: string): TS.Identifier => factory.createIdentifier(value);
+  const arrow = (parameters: string[], body: TS.Expression): TS.Expression => {
+    const declared = parameters.map((each) => factory.createParameterDeclaration(undefined, undefined, each));
+    return factory.createArrowFunction(undefined, undefined, declared, undefined, undefined, body);
+  };
+
+  function check({ json, isMethod }: CheckEdit): TS.Expression {
+    const guard = callGlobal("Reflect", "get", [name("globalThis"), symbol("guard")]);
+    const optional = factory.createToken(ts.SyntaxKind.QuestionDotToken);
+    const callee = factory.createPropertyAccessChain(guard, optional, isMethod ? "checkMethod" : "check");
+    const values = (JSON.parse(json) as string[]).map(text);
+    return factory.createCallChain(callee, undefined, undefined, isMethod ? [...values, factory.createThis()] : values);
+  }
+
+  function withCheck(node: TS.Expression, edit: CheckEdit): TS.Expression {
+    if (edit.form === "expression") return factory.createComma(check(edit), node);
+    const parameters = ["fn", "owner", "values"];
+    const trap = arrow(parameters, factory.createComma(check(edit), callGlobal("Reflect", "apply", parameters.map(name))));
+    const proxy = factory.createPropertyAccessExpression(name("globalThis"), "Proxy");
+    return factory.createNewExpression(proxy, undefined, [node, object(["apply", trap])]);
+  }
+
+  function withMethod(owner: TS.Expression, method: string, json: string): TS.Expression {
+    const envelope = object([symbol("site"), text(json)], ["owner", name("owner")], ["method", text(method)]);
+    const holder = factory.createLogicalAnd(name("owner"), object([text(method), envelope]));
+    return factory.createCallExpression(arrow(["owner"], holder), undefined, [owner]);
+  }
 
   const byEnd = new Map<number, Edit[]>();
   for (const edit of edits) byEnd.set(edit.end, [...(byEnd.get(edit.end) ?? []), edit]);
@@ -79,29 +109,31 @@ function editFile(
   }
 
   /** A use of a variable that later transforms can resolve, as CommonJS turns an export into `exports.name`. */
-  function reference(statement: TS.VariableStatement, name: string): TS.Expression {
-    const declaration = statement.declarationList.declarations.find((each) => each.name.getText(file) === name);
-    return ts.setOriginalNode(factory.createIdentifier(name), declaration?.name);
+  function reference(statement: TS.VariableStatement, variable: string): TS.Expression {
+    const declaration = statement.declarationList.declarations.find((each) => each.name.getText(file) === variable);
+    return ts.setOriginalNode(name(variable), declaration?.name);
   }
 
-  function withHoisted(
-    original: readonly TS.Statement[],
-    visited: readonly TS.Statement[],
-  ): TS.Statement[] | undefined {
-    const hoisted = original
-      .filter(ts.isFunctionDeclaration)
-      .flatMap(editsAt)
-      .filter((edit) => edit.kind === "function");
-    if (hoisted.length === 0) return undefined;
-    const first = original.findIndex(({ pos }) => pos === hoisted[0]?.blockStart);
-    const statements = hoisted.map(({ name, json }) => attach(factory.createIdentifier(name), json));
-    return [...visited.slice(0, first), ...statements, ...visited.slice(first)];
+  /** The statements that go at the top of a block: the specs of its functions, a check, the mark of a file. */
+  function hoistedIn(block: TS.Node, statements: readonly TS.Statement[]): TS.Statement[] {
+    const own = ts.isSourceFile(block) ? edits.filter(({ kind }) => kind === "pauses") : editsAt(block);
+    return [...own, ...statements.filter(ts.isFunctionDeclaration).flatMap(editsAt)].flatMap((edit) => {
+      if (edit.kind === "function") return attach(name(edit.name), edit.json);
+      if (edit.kind === "check") return factory.createExpressionStatement(check(edit));
+      if (edit.kind !== "pauses") return [];
+      const values = [name("globalThis"), symbol("pauses"), factory.createTrue()];
+      return factory.createExpressionStatement(callGlobal("Reflect", "set", values));
+    });
   }
 
   function hoistIn(original: TS.Node, node: TS.Node): TS.Node {
     const { statements: before } = original as Partial<TS.Block>;
-    const list = before && withHoisted(before, (node as TS.Block).statements);
-    if (!list) return node;
+    const hoisted = before ? hoistedIn(original, before) : [];
+    if (!before || hoisted.length === 0) return node;
+    const visited = (node as TS.Block).statements;
+    const found = before.findIndex((each) => !ts.isExpressionStatement(each) || !ts.isStringLiteral(each.expression));
+    const first = found < 0 ? before.length : found;
+    const list = [...visited.slice(0, first), ...hoisted, ...visited.slice(first)];
     const statements = ts.setTextRange(factory.createNodeArray(list), before);
     if (ts.isSourceFile(node)) return factory.updateSourceFile(node, statements);
     if (ts.isModuleBlock(node)) return factory.updateModuleBlock(node, statements);
@@ -112,7 +144,7 @@ function editFile(
 
   function visit(original: TS.Node): TS.Node | TS.Node[] {
     if (!holdsEdit(original)) return original;
-    const own = editsAt(original).sort((a, b) => +(a.kind === "site") - +(b.kind === "site"));
+    const own = editsAt(original).sort(innermostFirst);
     const isShorthand = ts.isShorthandPropertyAssignment(original);
     let node: TS.Node = isShorthand ? original.name : hoistIn(original, ts.visitEachChild(original, visit, context));
     const after: TS.Node[] = [];
@@ -124,6 +156,8 @@ function editFile(
       else if (!ts.isExpression(node)) continue;
       else if (edit.kind === "define") node = define(node, edit.key, json);
       else if (edit.kind === "site") node = object([symbol("site"), json], ["target", node]);
+      else if (edit.kind === "owner") node = withMethod(node, edit.method, edit.json);
+      else if (edit.kind === "check") node = withCheck(node, edit);
       else if (edit.kind === "argument" && ts.isCallExpression(node)) {
         node = factory.updateCallExpression(node, node.expression, node.typeArguments, [json]);
       }

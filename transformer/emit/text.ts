@@ -2,6 +2,7 @@
 import MagicString from "magic-string";
 import { KEYS } from "../../runtime/spec/spec.ts";
 import type { Edit, Span } from "../result.ts";
+import { innermostFirst } from "./order.ts";
 import { commentsAt, isDocComment } from "../source/text.ts";
 
 /** A string literal in single quotes, which JSON's own quotes need no escape in. It cannot close a script tag. */
@@ -14,6 +15,8 @@ const quote = (text: string): string =>
 const DEFINE = "globalThis.Object.defineProperty(";
 const symbol = (key: keyof typeof KEYS): string => `globalThis.Symbol.for("${KEYS[key]}")`;
 const withSpec = (key: keyof typeof KEYS, json: string): string => `, ${symbol(key)}, { value: ${quote(json)} })`;
+
+const GUARD = `globalThis.Reflect.get(globalThis, ${symbol("guard")})`;
 
 /** Before a block's first statement and its own comment, but after the comments that must open a file. */
 function hoist(output: MagicString, blockStart: number, code: string): void {
@@ -49,14 +52,28 @@ function editClass(output: MagicString, edit: Extract<Edit, { kind: "class" }>, 
   if (given.length === 0) output.appendLeft(bodyStart, " }");
 }
 
+function editCheck(output: MagicString, edit: Extract<Edit, { kind: "check" }>): void {
+  const values = (JSON.parse(edit.json) as string[]).map(quote).join(", ");
+  const check = edit.isMethod ? `${GUARD}?.checkMethod(${values}, this)` : `${GUARD}?.check(${values})`;
+  if (edit.form === "block") output.appendLeft(edit.blockStart, `;${check};`);
+  else if (edit.form === "expression") wrap(output, edit, `(${check}, `, ")");
+  else {
+    const trap = `apply: (fn, owner, values) => (${check}, globalThis.Reflect.apply(fn, owner, values))`;
+    wrap(output, edit, "new globalThis.Proxy(", `, { ${trap} })`);
+  }
+}
+
+/** Wraps an expression in a function that gives `result` for it, under the expression's own type. */
+function enclose(output: MagicString, span: Span, isTyped: boolean, parameter: string, result: string): void {
+  const typed = `(<T,>(${parameter}: T): T => (${result}) as never)`;
+  wrap(output, span, `${isTyped ? typed : `((${parameter}) => (${result}))`}(`, ")");
+}
+
 /** The result keeps every declared and inferred type. */
 export function applyEdits(text: string, fileName: string, edits: readonly Edit[]): MagicString {
   const output = new MagicString(text);
   const isTyped = /\.[cm]?tsx?$/.test(fileName);
-  // Inner edits go first, so that an outer one wraps them.
-  for (const edit of edits.toSorted(
-    (a, b) => a.end - b.end || b.start - a.start || +(a.kind === "site") - +(b.kind === "site"),
-  )) {
+  for (const edit of edits.toSorted(innermostFirst)) {
     const { json } = edit;
     switch (edit.kind) {
       case "function":
@@ -71,12 +88,22 @@ export function applyEdits(text: string, fileName: string, edits: readonly Edit[
       case "define":
         wrap(output, edit, DEFINE, withSpec(edit.key, json));
         break;
-      case "site": {
-        const envelope = `({ [${symbol("site")}]: ${quote(json)}, target })`;
-        const enclose = isTyped ? `(<T,>(target: T): T => ${envelope} as never)` : `((target) => ${envelope})`;
-        wrap(output, edit, `${edit.shorthand ? "tools: " : ""}${enclose}(`, ")");
+      case "site":
+        enclose(output, edit, isTyped, "target", `{ [${symbol("site")}]: ${quote(json)}, target }`);
+        if (edit.shorthand) output.prependRight(edit.start, "tools: ");
+        break;
+      case "owner": {
+        const method = quote(edit.method);
+        const envelope = `{ [${symbol("site")}]: ${quote(json)}, owner, method: ${method} }`;
+        enclose(output, edit, isTyped, "owner", `owner && { [${method}]: ${envelope} }`);
         break;
       }
+      case "check":
+        editCheck(output, edit);
+        break;
+      case "pauses":
+        hoist(output, edit.blockStart, `globalThis.Reflect.set(globalThis, ${symbol("pauses")}, true);`);
+        break;
       case "argument":
         output.appendLeft(edit.end - 1, quote(json));
     }

@@ -1,88 +1,75 @@
 /** Functions with `@tool` in their doc comment. */
 import type { Syntax } from "../compiler/syntax.ts";
-import { diagnose } from "../diagnostics/catalogue.ts";
-import { constantValue, holderOf, isCallable, isFunctionValue, unwrap } from "../source/nodes.ts";
-import { hasModifier, locationOf, spanOf } from "../source/text.ts";
-import { accept } from "../signature/compile-tool.ts";
 import type { Context } from "../context.ts";
-import { compileGuarded } from "../check/lost-pause.ts";
+import { diagnose } from "../diagnostics/catalogue.ts";
+import type { Slot } from "../result.ts";
+import { blockStartOf, constantValue, holderOf, isCallable, isFunctionValue, unwrap } from "../source/nodes.ts";
+import { hasModifier, locationOf, spanOf } from "../source/text.ts";
+import type { Finding, ToolRequest } from "./findings.ts";
 import { isToolCall, type Mark, markOf } from "./marks.ts";
 import { trace } from "./trace.ts";
 import { NO_OPTIONS } from "./written-options.ts";
 
-function specOf(context: Context, declaration: Syntax, { tag, options }: Mark): string {
+function found(context: Context, declaration: Syntax, slot: Slot): Finding {
   const { compiler } = context;
   const at = declaration.name ?? declaration;
-  const type = compiler.typeAt(
-    compiler.kind(declaration) === "ExportAssignment" ? (declaration.expression as Syntax) : declaration,
-  );
-  const request = { at, type, source: trace(compiler, declaration), tag, options, defaults: NO_OPTIONS };
+  const isExport = compiler.kind(declaration) === "ExportAssignment";
   context.claimed.add(declaration);
-  return JSON.stringify(accept(context, compileGuarded(context, request, options)));
+  const subject: ToolRequest = {
+    at,
+    type: compiler.typeAt(isExport ? (declaration.expression as Syntax) : declaration),
+    source: trace(compiler, declaration),
+    declaration,
+    isDeclaredHere: true,
+    mark: markOf(context, declaration) as Mark,
+    added: [],
+    kitLayers: [],
+    groups: [],
+    listedAt: at,
+    reports: "all",
+  };
+  return { emit: { slot, subject } };
 }
 
-/** Where a block's statements begin, after its directives. */
-function blockStartOf({ compiler }: Context, block: Syntax): number {
-  for (const statement of block.statements ?? []) {
-    const isDirective =
-      compiler.kind(statement) === "ExpressionStatement" && compiler.kind(statement.expression) === "StringLiteral";
-    if (!isDirective) return statement.pos;
-  }
-  return block.end;
-}
-
-export function analyzeFunction(context: Context, node: Syntax): void {
-  const mark = markOf(context, node);
-  if (!mark || hasModifier(node, "declare") || !node.parent.statements) return;
+export function findFunction(context: Context, node: Syntax): Finding | undefined {
+  if (!markOf(context, node) || hasModifier(node, "declare") || !node.parent.statements) return undefined;
   const name = node.name?.text;
   if (name === undefined) {
     context.claimed.add(node);
-    context.diagnostics.push(diagnose("unnamedTool", locationOf(node), {}));
-    return;
+    return { faults: [diagnose("unnamedTool", locationOf(node), {})] };
   }
-  const json = specOf(context, node, mark);
-  const blockStart = blockStartOf(context, node.parent);
-  // Each of a function's overloads can have the tag.
-  const isRepeat =
-    json.startsWith('{"v":1,"error"') &&
-    context.edits.some((edit) => edit.kind === "function" && edit.name === name && edit.blockStart === blockStart);
-  if (!isRepeat) context.edits.push({ kind: "function", ...spanOf(node), name, json, blockStart });
+  const blockStart = blockStartOf(context.compiler, node.parent);
+  return found(context, node, { kind: "function", ...spanOf(node), name, blockStart });
 }
 
-export function analyzeVariable(context: Context, node: Syntax): void {
+export function findVariable(context: Context, node: Syntax): Finding | undefined {
   const { compiler } = context;
   const constant = constantValue(compiler, node);
   const name = compiler.kind(node.name) === "Identifier" ? node.name?.text : undefined;
   const statement = node.parent.parent;
   const mark = constant && name && compiler.kind(statement) === "VariableStatement" && markOf(context, node);
-  if (!mark) return;
+  if (!mark) return undefined;
   const value = unwrap(compiler, constant);
   const isWrapped = isToolCall(context, value);
-  if (!isWrapped && !isCallable(compiler, compiler.typeAt(node))) return;
+  if (!isWrapped && !isCallable(compiler, compiler.typeAt(node))) return undefined;
   if (!isWrapped && (isFunctionValue(compiler, value) || compiler.kind(value) === "CallExpression")) {
     context.claimed.add(value);
-    context.edits.push({ kind: "variable", ...spanOf(statement), name, json: specOf(context, node, mark) });
-    return;
+    return found(context, node, { kind: "variable", ...spanOf(statement), name });
   }
   context.claimed.add(node);
-  if (isWrapped && mark.options === NO_OPTIONS) return;
-  context.diagnostics.push(diagnose("tagOnAlias", locationOf(node.name as Syntax), { name }));
+  if (isWrapped && mark.options === NO_OPTIONS) return undefined;
+  return { faults: [diagnose("tagOnAlias", locationOf(node.name as Syntax), { name })] };
 }
 
 /** A function expression that no variable or member holds, such as one that is returned or is a default export. */
-export function analyzeFunctionValue(context: Context, node: Syntax): void {
+export function findFunctionValue(context: Context, node: Syntax): Finding | undefined {
   const { compiler } = context;
   const holder = holderOf(compiler, node);
   const kind = compiler.kind(holder);
-  if (!isFunctionValue(compiler, node) || context.claimed.has(node)) return;
-  if (/^(Variable|Property)(Declaration|Assignment)$/.test(kind)) return;
+  if (!isFunctionValue(compiler, node) || context.claimed.has(node)) return undefined;
+  if (/^(Variable|Property)(Declaration|Assignment)$/.test(kind)) return undefined;
   const marked = [node, ...(kind === "ExportAssignment" ? [holder] : [])].find((each) => markOf(context, each));
-  if (!marked) return;
+  if (!marked) return undefined;
   context.claimed.add(node);
-  context.edits.push({
-    kind: "define",
-    ...spanOf(node),
-    key: "tool",
-    json: specOf(context, marked, markOf(context, marked) as Mark),
-  });
+  return found(context, marked, { kind: "define", ...spanOf(node), key: "tool" });
 }

@@ -1,62 +1,34 @@
 /** Classes and object literals that have `@tool` on themselves or on their methods. */
-import { type KitSpec, type Refusal, SPEC_VERSION } from "../../runtime/spec/spec.ts";
+import { isChosen } from "../../runtime/spec/merge.ts";
 import type { Type } from "../compiler/port.ts";
 import { listOf, type Syntax } from "../compiler/syntax.ts";
-import { holderOf, memberNamed, unwrap } from "../source/nodes.ts";
-import { hasModifier, spanOf } from "../source/text.ts";
-import { accept, firstError, refusal, storedOptions } from "../signature/compile-tool.ts";
 import type { Context } from "../context.ts";
-import { isToolKitClass, lineageOf } from "./lineage.ts";
-import { lostPause } from "../check/lost-pause.ts";
+import type { DecoratorUse, Diagnostic, Slot } from "../result.ts";
+import { holderOf, isInside, unwrap } from "../source/nodes.ts";
+import { hasModifier, spanOf } from "../source/text.ts";
+import { type Finding, firstError, isRequest, type KitRequest, refusal, type ToolRequest } from "./findings.ts";
+import { constructorOptions, isToolKitClass, lineageOf, storedTags } from "./lineage.ts";
 import { markOf } from "./marks.ts";
 import {
-  compileMethod,
-  isSelected,
-  type Method,
+  excluded,
+  hasOwnSpec,
   markBehind,
-  namesIn,
+  methodRequest,
   publicMethods,
+  specifiedMethod,
+  toolInside,
   unknownMethods,
 } from "./methods.ts";
-import { statedPause, superOptions } from "../check/pauses.ts";
-import type { DecoratorUse, Diagnostic } from "../result.ts";
-import { mergeOptions, NO_OPTIONS, statesPause } from "./written-options.ts";
+import { lostOverrides } from "./pauses.ts";
+import { NO_OPTIONS, storedOptions } from "./written-options.ts";
 
-/** Stands for a method that `exclude` names, so that the runtime knows the name. */
-export const leftOut = (name: string, kit: string): Refusal => ({
-  v: SPEC_VERSION,
-  error: `"${name}" of "${kit}" was excluded when it was built.`,
-});
-
-/** Whether the method's own class or object already has a spec for it. */
-export function hasOwnSpec(
-  context: Context,
-  { name, declaration }: Pick<Method, "name" | "declaration">,
-  lineage: readonly Syntax[],
-): boolean {
-  const { compiler } = context;
-  const isMember = /^(Method|Property)(Declaration|Assignment)$/.test(compiler.kind(declaration));
-  if (isMember && markOf(context, declaration)) return true;
-  const declaredAt = lineage.findLastIndex((each) => memberNamed(each, name));
-  return lineage.some((each, at) => {
-    const member = memberNamed(each, name);
-    return (at <= declaredAt && markOf(context, each)) || (member && markOf(context, member));
-  });
-}
-
-/** The members of a class that override a pausing tool and do not restate its pause. */
-function lostOverrides(context: Context, [node, ...bases]: readonly Syntax[]): Map<string, Diagnostic> {
-  const lost = new Map<string, Diagnostic>();
-  for (const member of bases.length > 0 ? listOf(node?.members) : []) {
-    const name = member.name?.text;
-    if (name === undefined || hasModifier(member, "static")) continue;
-    const base = bases.find((each) => memberNamed(each, name));
-    const option = base && statedPause(context, memberNamed(base, name) as Syntax);
-    const isRestated = (each: Syntax): boolean => statesPause(markOf(context, each)?.options ?? NO_OPTIONS);
-    if (!option || isRestated(member) || isRestated(member.parent)) continue;
-    lost.set(name, lostPause(member.name as Syntax, name, "overrides", `${base.name?.text}.${name}`, option));
-  }
-  return lost;
+/** A class or an object literal. The lineage of an object is empty. */
+interface Holder {
+  node: Syntax;
+  type: Type;
+  lineage: readonly Syntax[];
+  /** By name: the members that override a pausing tool without its pause. */
+  lost: ReadonlyMap<string, Diagnostic>;
 }
 
 function claim({ claimed, compiler }: Context, member: Syntax): void {
@@ -64,28 +36,22 @@ function claim({ claimed, compiler }: Context, member: Syntax): void {
   if (member.initializer) claimed.add(unwrap(compiler, member.initializer));
 }
 
-const nameOf = ({ compiler }: Context, node: Syntax): string =>
-  node.name?.text ?? holderOf(compiler, node).name?.text ?? "object";
-
-function kitSpecOf(
-  context: Context,
-  node: Syntax,
-  type: Type,
-  lineage: readonly Syntax[],
-  lost: Map<string, Diagnostic>,
-): KitSpec | Refusal {
-  const kit = nameOf(context, node);
+/** `slotOf` is asked once the marked members have been claimed. */
+function findKit(context: Context, { node, type, lineage, lost }: Holder, slotOf: () => Slot): Finding {
+  const kit = node.name?.text ?? holderOf(context.compiler, node).name?.text ?? "object";
   const mark = lineage.length > 0 ? markOf(context, node) : undefined;
-  const isKit = lineage.some((each) => isToolKitClass(context, each));
-  const passed = lineage[1] && isToolKitClass(context, lineage[1]) ? superOptions(context, node) : NO_OPTIONS;
   const tag = mark?.tag ?? NO_OPTIONS;
-  const defaults = mergeOptions(tag, passed);
-  const methods = publicMethods(context, type, node, namesIn(tag, "include"));
-  const faults = [...defaults.faults, ...unknownMethods(tag, methods, kit)];
-  context.diagnostics.push(...faults, ...lost.values());
+  const passed = constructorOptions(context, lineage);
+  const layers = [...storedTags(context, lineage.slice(1)), tag, passed];
+  const methods = publicMethods(context, type, node, tag);
+  const kitFaults = [...tag.faults, ...passed.faults, ...unknownMethods(tag, methods, kit)];
+  const faults = [...kitFaults, ...lost.values()];
+  const isToolKit = lineage.some((each) => isToolKitClass(context, each));
+  const addsOptions = tag.places.size > 0 || [...passed.expressions.values()].some((each) => isInside(each, node));
   if (mark && !mark.decorator) context.claimed.add(node);
 
-  const specs = new Map<string, KitSpec["methods"][string]>();
+  const specs: KitRequest["methods"] = new Map();
+  const others: ToolRequest[] = [];
   const unmarked: string[] = [];
   for (const method of methods) {
     const { name, declaration } = method;
@@ -93,50 +59,50 @@ function kitSpecOf(
     const isMarked = isDeclaredHere && !!markOf(context, declaration);
     if (isMarked) for (const each of method.declarations) claim(context, each);
     const isInherited = !isDeclaredHere && hasOwnSpec(context, method, lineage.slice(1));
-    const fault = lost.get(name);
-    if (fault) specs.set(name, refusal(fault));
-    else if (isMarked || (mark && !isInherited && isSelected(tag, name))) {
-      const compiled = compileMethod(context, method, kit, defaults);
-      specs.set(name, accept(context, isSelected(defaults, name) ? compiled : { ...compiled, listed: undefined }));
-    } else if (mark && !isInherited && namesIn(tag, "exclude")?.includes(name)) specs.set(name, leftOut(name, kit));
-    else if (!mark && !isKit && !hasOwnSpec(context, method, lineage) && !markBehind(context, method))
-      unmarked.push(name);
+    const isExposedByTag = mark && !isInherited;
+    const isTool = isMarked || (isExposedByTag && isChosen(tag.values, name));
+    const fault = lost.get(name) ?? (isTool ? toolInside(context, method, kit) : undefined);
+    if (fault) {
+      faults.push(fault);
+      specs.set(name, refusal(fault));
+    } else if (isTool) {
+      specs.set(name, { ...methodRequest(context, method, layers), isDeclaredHere });
+    } else if (isExposedByTag) {
+      if (tag.values.exclude?.includes(name)) specs.set(name, excluded(name, kit));
+    } else if (hasOwnSpec(context, method, lineage)) {
+      const inherited = addsOptions && methodRequest(context, specifiedMethod(context, method, lineage), layers);
+      if (inherited) others.push({ ...inherited, listedAt: node.name ?? node, reports: "none" });
+    } else if (!isToolKit && !markBehind(context, method)) unmarked.push(name);
   }
-  const error = firstError(faults);
-  if (error) return refusal(error);
-  const listsUnmarked = unmarked.length > 0 && { unmarked };
-  return { v: SPEC_VERSION, kit, methods: Object.fromEntries(specs), ...listsUnmarked, ...storedOptions(tag.values) };
+  const subject = { kit, methods: specs, ...(unmarked.length > 0 && { unmarked }), ...storedOptions(tag) };
+  const error = firstError(kitFaults);
+  if (!error) return { emit: { slot: slotOf(), subject }, others, faults };
+  return { emit: { slot: slotOf(), subject: refusal(error) }, others: [...specs.values()].filter(isRequest), faults };
 }
 
-export function analyzeClass(context: Context, node: Syntax): void {
-  const { compiler } = context;
-  if (hasModifier(node, "declare")) return;
-  const members = listOf(node.members);
+function decoratorUse(context: Context, member: Syntax): DecoratorUse[] {
+  const decorator = context.claimed.has(member) && markOf(context, member)?.decorator;
+  if (!decorator) return [];
+  const argument = decorator.expression?.arguments?.[0];
+  return [{ ...spanOf(decorator), method: member.name?.text ?? "", argument: argument && spanOf(argument) }];
+}
+
+export function findClass(context: Context, node: Syntax): Finding | undefined {
+  if (hasModifier(node, "declare")) return undefined;
   const lineage = lineageOf(context, node);
   const lost = lostOverrides(context, lineage);
-  const marked = members.filter((member) => markOf(context, member));
-  if (marked.length === 0 && lost.size === 0 && !markOf(context, node)) return;
-
-  const json = JSON.stringify(kitSpecOf(context, node, compiler.instanceTypeOf(node), lineage, lost));
-  const decorators = marked.flatMap((member): DecoratorUse[] => {
-    const decorator = context.claimed.has(member) && markOf(context, member)?.decorator;
-    if (!decorator) return [];
-    const argument = decorator.expression?.arguments?.[0];
-    return [
-      { ...spanOf(decorator), method: member.name?.text ?? "", argument: argument ? spanOf(argument) : undefined },
-    ];
-  });
-  context.edits.push({
+  const marked = listOf(node.members).filter((member) => markOf(context, member));
+  if (marked.length === 0 && lost.size === 0 && !markOf(context, node)) return undefined;
+  return findKit(context, { node, type: context.compiler.instanceTypeOf(node), lineage, lost }, () => ({
     kind: "class",
     ...spanOf(node),
-    json,
     bodyStart: node.members?.pos ?? node.end - 1,
-    decorators,
-  });
+    decorators: marked.flatMap((member) => decoratorUse(context, member)),
+  }));
 }
 
-export function analyzeObject(context: Context, node: Syntax): void {
-  if (!listOf(node.properties).some((member) => markOf(context, member))) return;
-  const spec = kitSpecOf(context, node, context.compiler.typeAt(node), [], new Map());
-  context.edits.push({ kind: "define", ...spanOf(node), key: "kit", json: JSON.stringify(spec) });
+export function findObject(context: Context, node: Syntax): Finding | undefined {
+  if (!listOf(node.properties).some((member) => markOf(context, member))) return undefined;
+  const holder = { node, type: context.compiler.typeAt(node), lineage: [], lost: new Map() };
+  return findKit(context, holder, () => ({ kind: "define", ...spanOf(node), key: "kit" }));
 }

@@ -9,11 +9,11 @@ import { type Comment, commentsAt, isDocComment } from "../source/text.ts";
 import type { Context } from "../context.ts";
 import { NEAR_TAG } from "./mentions.ts";
 import {
-  mergeOptions,
+  asOwnOptions,
   NO_OPTIONS,
   optionsInCode,
   optionsInTag,
-  statesPause,
+  mayStatePause,
   unreadable,
   type WrittenOptions,
 } from "./written-options.ts";
@@ -21,10 +21,14 @@ import {
 export interface Mark {
   /** From the doc tag. These are stored in the spec. */
   tag: WrittenOptions;
-  /** With those of the decorator, which the runtime evaluates. */
+  /** From the decorator. The runtime evaluates these. */
+  decorated: WrittenOptions;
+  /** Both together. */
   options: WrittenOptions;
   decorator: Syntax | undefined;
 }
+
+export const NO_MARK: Mark = { tag: NO_OPTIONS, decorated: NO_OPTIONS, options: NO_OPTIONS, decorator: undefined };
 
 /** The name that toolwright exports `expression` under. */
 export function ownNameOf(context: Context, expression: Syntax | undefined): string | undefined {
@@ -65,7 +69,7 @@ function readTag(context: Context, node: Syntax): WrittenOptions | undefined {
   if (tag.name !== "tool") return { ...NO_OPTIONS, faults: [diagnose("miscasedTag", at, { name: tag.name })] };
   if (second) return unreadable(within(doc, second), "there is more than one @tool");
   const options = optionsInTag(tag.text, at, isClass(compiler, node) ? "kit" : "tool");
-  const loose = options.faults.length === 0 && !statesPause(options) && PAUSE_WORD.exec(comment?.text ?? "");
+  const loose = options.faults.length === 0 && !mayStatePause(options) && PAUSE_WORD.exec(comment?.text ?? "");
   return loose ? unreadable(at, `"${loose[0]}" stands outside its brackets`) : options;
 }
 
@@ -82,7 +86,7 @@ function readMark(context: Context, node: Syntax): Mark | undefined {
   if (!tag && !decorator) return undefined;
   const place = isClass(compiler, node) ? "kit" : "tool";
   const decorated = optionsInCode(compiler, decorator?.expression?.arguments?.[0], place);
-  return { tag: tag ?? NO_OPTIONS, options: mergeOptions(tag ?? NO_OPTIONS, decorated), decorator };
+  return { tag: tag ?? NO_OPTIONS, decorated, options: asOwnOptions([tag ?? NO_OPTIONS, decorated]), decorator };
 }
 
 export function markOf(context: Context, node: Syntax): Mark | undefined {

@@ -1,19 +1,20 @@
 /** The methods of a class or an object that can be tools. */
+import { namedKeys } from "../../runtime/spec/merge.ts";
 import { didYouMean } from "../../runtime/spec/nearest.ts";
-import { compileGuarded } from "../check/lost-pause.ts";
+import { type Refusal, SPEC_VERSION } from "../../runtime/spec/spec.ts";
 import type { Entity, Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import type { Context } from "../context.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
-import type { Diagnostic } from "../result.ts";
+import type { Diagnostic, Location } from "../result.ts";
 import { inWrittenOrder } from "../schema/fields.ts";
-import { type Compiled, withFault } from "../signature/compile-tool.ts";
-import { isCallable, presentMembers } from "../source/nodes.ts";
+import { isCallable, isMember, memberNamed, presentMembers } from "../source/nodes.ts";
 import { hasModifier, locationOf } from "../source/text.ts";
+import type { ToolRequest } from "./findings.ts";
 import { isMadeByUs, isToolKitClass } from "./lineage.ts";
-import { firstMark, type Mark, markOf } from "./marks.ts";
+import { firstMark, type Mark, markOf, NO_MARK } from "./marks.ts";
 import { signatureHolders, type Trace, trace } from "./trace.ts";
-import { NO_OPTIONS, type WrittenOptions } from "./written-options.ts";
+import type { WrittenOptions } from "./written-options.ts";
 
 export interface Method {
   name: string;
@@ -38,13 +39,14 @@ function isPublicMethod(context: Context, { name, declaration }: Method): boolea
   );
 }
 
-/** In the order written. Those from outside the package of `home` count only when `include` names them. */
-export function publicMethods(context: Context, type: Type, home: Syntax, include?: readonly string[]): Method[] {
+/** In the order written. Those from outside the package of `home` count only when `options` name them. */
+export function publicMethods(context: Context, type: Type, home: Syntax, options?: WrittenOptions): Method[] {
+  const named = options && namedKeys(options.values);
   const { compiler, packageOf } = context;
   const isAtHome = (file: string): boolean =>
     packageOf(file) === packageOf(home.getSourceFile().fileName) && !compiler.isStandardLibrary(file);
   const methods = compiler.propertiesOf(type).flatMap(({ entity, unnamed }): Method[] => {
-    if (unnamed || !(include?.includes(entity.name) || compiler.filesOf(entity).some(isAtHome))) return [];
+    if (unnamed || !(named?.includes(entity.name) || compiler.filesOf(entity).some(isAtHome))) return [];
     const [member, other] = presentMembers(compiler, compiler.typeOf(entity));
     const declarations = member && !other && isCallable(compiler, member) ? compiler.declarationsOf(entity) : [];
     const declaration = declarations.find((each) => markOf(context, each)) ?? declarations[0];
@@ -67,38 +69,69 @@ function sourceOf({ compiler }: Context, { declaration, type }: Method): Trace {
 export const markBehind = (context: Context, method: Method): Mark | undefined =>
   firstMark(context, sourceOf(context, method).holders);
 
-const OFFER = ' Or leave the method out with "exclude".';
+/** Whether the method's own class or object already has a spec for it. */
+export function hasOwnSpec(context: Context, { name, declaration }: Method, lineage: readonly Syntax[]): boolean {
+  if (isMember(context.compiler, declaration) && markOf(context, declaration)) return true;
+  const declaredAt = lineage.findLastIndex((each) => memberNamed(each, name));
+  return lineage.some((each, at) => {
+    const member = memberNamed(each, name);
+    return (at <= declaredAt && markOf(context, each)) || (member && markOf(context, member));
+  });
+}
 
-export function compileMethod(context: Context, method: Method, kit: string, defaults: WrittenOptions): Compiled {
+/** The method that a spec was made from. An override with no mark runs under the spec of what it overrides. */
+export function specifiedMethod(context: Context, method: Method, lineage: readonly Syntax[]): Method {
+  const members = lineage.flatMap((each) => memberNamed(each, method.name) ?? []);
+  const declaration = members.find((member) => markOf(context, member) ?? markOf(context, member.parent));
+  if (!declaration || method.declarations.includes(declaration)) return method;
+  return { ...method, declaration, type: context.compiler.typeAt(declaration) };
+}
+
+export function methodRequest(context: Context, method: Method, kitLayers: WrittenOptions[]): ToolRequest {
   const { name, type, declaration } = method;
   const source = sourceOf(context, method);
   const mark = firstMark(context, source.holders);
-  const { tag = NO_OPTIONS, options = NO_OPTIONS } = mark ?? {};
   const at = declaration.name ?? declaration;
-  const own = firstMark(context, source.holders.slice(0, source.exact))?.options ?? NO_OPTIONS;
-  const compiled = compileGuarded(context, { method: name, at, type, source, tag, options, defaults }, own);
-  if (isMadeByUs(context, type)) {
-    return withFault({ ...compiled, faults: [] }, diagnose("toolInsideObject", locationOf(at), { name, kit }));
-  }
-  const offer = (fault: Diagnostic): Diagnostic =>
-    fault.severity === "error" ? { ...fault, message: fault.message + OFFER } : fault;
-  return mark ? compiled : { ...compiled, faults: compiled.faults.map(offer) };
+  const isNamed = kitLayers.some(({ values }) => namedKeys(values));
+  return {
+    method: name,
+    at,
+    type,
+    source,
+    declaration,
+    mark: mark ?? NO_MARK,
+    isMarkBorrowed: !firstMark(context, source.holders.slice(0, source.exact)),
+    added: [],
+    kitLayers,
+    groups: [],
+    listedAt: at,
+    reports: "all",
+    otherFix: mark || isNamed ? undefined : ' Or leave the method out with "exclude".',
+  };
 }
 
-export const namesIn = ({ values }: WrittenOptions, option: "include" | "exclude"): string[] | undefined =>
-  Array.isArray(values[option]) ? (values[option] as string[]) : undefined;
-
-export const isSelected = (options: WrittenOptions, name: string): boolean =>
-  (namesIn(options, "include")?.includes(name) ?? true) && !namesIn(options, "exclude")?.includes(name);
+/** Stands for a method that `exclude` names, so that the runtime knows the name. */
+export const excluded = (name: string, kit: string): Refusal => ({
+  v: SPEC_VERSION,
+  error: `"${name}" of "${kit}" was excluded when it was built.`,
+});
 
 /** A misspelt name in `exclude` would expose the method that it meant. */
 export function unknownMethods(options: WrittenOptions, methods: readonly Method[], kit: string): Diagnostic[] {
   const names = new Set(methods.map(({ name }) => name));
-  return (["include", "exclude"] as const).flatMap((option) => {
-    const at = options.places.get(option);
-    const unknown = namesIn(options, option)?.filter((name) => !names.has(name)) ?? [];
-    return at
-      ? unknown.map((name) => diagnose("unknownMethod", at, { option, name, kit, suggestion: didYouMean(name, names) }))
-      : [];
-  });
+  const { include = [], exclude = [] } = options.values;
+  return Object.entries({ include, exclude, methods: [...options.methods.keys()] }).flatMap(([option, listed]) =>
+    listed
+      .filter((name) => !names.has(name))
+      .map((name) => {
+        const values = { option, name, kit, suggestion: didYouMean(name, names) };
+        return diagnose("unknownMethod", options.places.get(option) as Location, values);
+      }),
+  );
 }
+
+/** A member that holds what `tool(...)` made has options that the build cannot carry over. */
+export const toolInside = (context: Context, { name, type, declaration }: Method, kit: string): Diagnostic | undefined =>
+  isMadeByUs(context, type)
+    ? diagnose("toolInsideObject", locationOf(declaration.name ?? declaration), { name, kit })
+    : undefined;

@@ -1,31 +1,18 @@
 /** A function written in `tool(...)` or in a tool list. */
-import type { Refusal, ToolSpec } from "../../runtime/spec/spec.ts";
+import { narrowingOf } from "../../runtime/spec/merge.ts";
 import type { Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
-import { diagnose } from "../diagnostics/catalogue.ts";
-import { TOOL_FAULTS } from "../diagnostics/tool-faults.ts";
-import { holderOf, isClass } from "../source/nodes.ts";
-import { excerpt, hasModifier, locationOf } from "../source/text.ts";
-import { accept, compileTool, refusal, type ToolRequest } from "../signature/compile-tool.ts";
 import type { Context } from "../context.ts";
-import { compileGuarded } from "../check/lost-pause.ts";
-import { firstMark, markOf } from "./marks.ts";
-import type { Diagnostic } from "../result.ts";
+import { diagnose } from "../diagnostics/catalogue.ts";
+import type { Slot } from "../result.ts";
+import { isOwnFile } from "../source/known-names.ts";
+import { holderOf, isClass, isInside, isMember, unwrap } from "../source/nodes.ts";
+import { excerpt, hasModifier, locationOf, spanOf } from "../source/text.ts";
+import type { Finding, ToolRequest } from "./findings.ts";
+import { firstMark, markOf, NO_MARK } from "./marks.ts";
+import { mayBeCompiled, refuseSite, type Site, slotAround } from "./site.ts";
 import { signatureHolders, type Trace, trace } from "./trace.ts";
-import { mergeOptions, NO_OPTIONS, type WrittenOptions } from "./written-options.ts";
-
-export interface Site {
-  expression: Syntax;
-  type: Type;
-  options: WrittenOptions;
-  /** The `tool(...)` call, where there is one. */
-  call: Syntax | undefined;
-}
-
-export function refuseSite({ diagnostics }: Context, fault: Diagnostic): Refusal {
-  diagnostics.push(fault);
-  return refusal(fault);
-}
+import { NO_OPTIONS } from "./written-options.ts";
 
 /** Whether the function behind a type is in the project's source, and has no `@tool`. */
 export function isUnmarkedSource(context: Context, type: Type): boolean {
@@ -33,63 +20,99 @@ export function isUnmarkedSource(context: Context, type: Type): boolean {
   return !!holders.at(-1)?.body && !firstMark(context, holders);
 }
 
-const isMember = ({ compiler }: Context, node: Syntax): boolean =>
-  /^(Method|Property)(Declaration|Assignment)$/.test(compiler.kind(node));
-
-function losesThis({ compiler }: Context, { end, isCopy }: Trace): boolean {
+/** Whether a function is a method that is known to need its object. */
+function needsOwner({ compiler }: Context, { end, isCopy }: Trace): boolean {
   if (isCopy || compiler.kind(end) !== "MethodDeclaration") return false;
   return (isClass(compiler, end.parent) && !hasModifier(end, "static")) || /\bthis\b/.test(end.body?.getText() ?? "");
 }
 
-/** The options of `tool(marked, options)` can ask more of a function than its own tag did. */
-function checkAddedOptions(context: Context, request: ToolRequest, marked: WrittenOptions): void {
-  const key = ({ code, fileName, start }: Diagnostic): string => `${code} ${start} ${fileName}`;
-  const known = new Set(compileTool(context, { ...request, options: marked }).faults.map(key));
-  const compiled = compileTool(context, request);
-  accept(context, { ...compiled, faults: compiled.faults.filter((fault) => !known.has(key(fault))) });
+/** For `object.method`, the slot that binds it. A module's function needs none, nor does one that ignores `this`. */
+function ownerSlot(context: Context, expression: Syntax, source: Trace): Slot | undefined {
+  const { compiler } = context;
+  const access = unwrap(compiler, expression);
+  const key = compiler.kind(access) === "PropertyAccessExpression" ? access.name : access.argumentExpression;
+  const isPlainKey = compiler.kind(key) === (access.name ? "Identifier" : "StringLiteral");
+  if (!isPlainKey || compiler.kind(access.expression) === "SuperKeyword") return undefined;
+  const isOfModule = /^(Function|Variable)Declaration$/.test(compiler.kind(source.end));
+  const isUnseen = source.ending !== "function" && !source.isCopy && !isOfModule;
+  if (!isUnseen && !needsOwner(context, source)) return undefined;
+  return { kind: "owner", ...spanOf(access.expression as Syntax), method: key?.text as string };
 }
 
-/** The spec to wrap the function with, or nothing when it carries its own. */
-export function compileFunctionSite(context: Context, site: Site): ToolSpec | Refusal | undefined {
+/** Whether a method's class may have options for it, which the method alone would lose. */
+function belongsToKit(context: Context, { end }: Trace): boolean {
+  if (end.getSourceFile().isDeclarationFile) return mayBeCompiled(context, end);
+  return !!(markOf(context, end) ?? markOf(context, end.parent));
+}
+
+/** `request` with the options of the `tool(fn, options)` at a site. Its function has a spec already. */
+export function withSiteOptions(context: Context, request: ToolRequest, { expression, options }: Site): Finding {
+  const changed = { ...request, added: [...request.added, options], listedAt: expression, reports: request };
+  if (!narrowingOf(options.values)) return { others: [changed] };
+  return { emit: { slot: slotAround(context, expression), subject: changed } };
+}
+
+/** `/** Doc. *\/ const name = tool(() => {})`: the variable speaks for a function that has no name or comment. */
+function addVariable({ compiler }: Context, source: Trace, { call, expression }: Site): void {
+  const variable = call && holderOf(compiler, call);
+  if (!variable || !/^(Variable|Property)/.test(compiler.kind(variable))) return;
+  if (source.holders.length <= 1 && isInside(source.end, expression)) source.holders.splice(source.exact++, 0, variable);
+  else source.holders.push(variable);
+}
+
+export function findFunctionSite(context: Context, site: Site): Finding {
   const { compiler } = context;
-  const { expression, type, call } = site;
+  const { expression, type, options } = site;
   const source = trace(compiler, expression);
-  const name = source.end.name?.text ?? excerpt(expression);
-  if (losesThis(context, source))
-    return refuseSite(context, diagnose("unboundMethod", locationOf(expression), { name }));
-  if (source.ending === "unknown" && isUnmarkedSource(context, type)) {
-    return refuseSite(context, diagnose("indirectValue", locationOf(expression), { name: excerpt(expression) }));
+  const at = source.end === expression ? (expression.name ?? expression) : expression;
+  const declaration = compiler.signaturesOf(type)[0]?.declaration;
+  const bound = ownerSlot(context, expression, source);
+  const refuse = (fault: "unboundMethod" | "indirectValue" | "inferredHere", name: string): Finding =>
+    refuseSite(context, site, diagnose(fault, locationOf(expression), { name }));
+  if (needsOwner(context, source) && (!bound || belongsToKit(context, source))) {
+    return refuse("unboundMethod", source.end.name?.text ?? excerpt(expression));
   }
+  if (source.ending === "unknown" && isUnmarkedSource(context, type)) {
+    return refuse("indirectValue", excerpt(expression));
+  }
+  if (source.ending === "call" && declaration && isOwnFile(context, declaration.getSourceFile().fileName)) {
+    return refuse("inferredHere", excerpt(expression));
+  }
+
   // A member's spec is on its object, so the function alone is a copy.
   const member = source.holders.findIndex(
-    (holder) => isMember(context, holder) && (isClass(compiler, holder.parent) || markOf(context, holder)),
+    (holder) => isMember(compiler, holder) && (isClass(compiler, holder.parent) || markOf(context, holder)),
   );
   if (member >= 0) source.exact = Math.min(source.exact, member);
   const own = firstMark(context, source.holders.slice(0, source.exact));
   const mark = firstMark(context, [...source.holders, ...signatureHolders(compiler, type)]);
-  const isVisible = !!compiler.signaturesOf(type)[0]?.declaration?.body || source.ending === "function";
-  const hasOwnSpec = isVisible && (source.ending === "unknown" ? mark : own);
+  const isVisible = !!declaration?.body || source.ending === "function";
+  const request: ToolRequest = {
+    at,
+    type,
+    source,
+    mark: mark ?? NO_MARK,
+    added: [],
+    kitLayers: [],
+    groups: [],
+    reports: "none",
+  };
+  if (isVisible && (source.ending === "unknown" ? mark : own)) {
+    if (options !== NO_OPTIONS) return withSiteOptions(context, request, site);
+    return site.wantsAll ? { others: [request] } : {};
+  }
 
-  const variable = call && holderOf(compiler, call);
-  if (variable && /^(Variable|Property)/.test(compiler.kind(variable)) && !hasOwnSpec) {
-    // `/** Doc. */ const name = tool(() => {})`: the variable speaks for a function that has no name or comment.
-    const isInline = source.holders.length <= 1 && source.end.pos >= expression.pos && source.end.end <= expression.end;
-    source.holders.splice(isInline ? source.exact++ : source.holders.length, 0, variable);
-  }
-  const { tag = NO_OPTIONS, options: marked = NO_OPTIONS } = mark ?? {};
-  const options = mergeOptions(marked, site.options);
-  const at = source.end === expression ? (expression.name ?? expression) : expression;
-  const request = { at, type, source, tag, options, defaults: NO_OPTIONS };
-  if (hasOwnSpec) {
-    if (site.options !== NO_OPTIONS) checkAddedOptions(context, request, marked);
-    return undefined;
-  }
-  const compiled = compileGuarded(context, request, mergeOptions(own?.options ?? NO_OPTIONS, site.options));
-  // Code that the build cannot see may carry a spec of its own, so its faults wait for the runtime.
-  const isCertain = (fault: Diagnostic): boolean =>
-    isVisible ||
-    site.options.faults.includes(fault) ||
-    fault.code === TOOL_FAULTS.lostPause.code ||
-    fault.code === TOOL_FAULTS.unseenPause.code;
-  return accept(context, { ...compiled, faults: compiled.faults.filter(isCertain) });
+  addVariable(context, source, site);
+  // A parameter or a `let` can hold any function, a marked one too.
+  const isReplaceable = source.ending === "unknown" && /^(Parameter|VariableDeclaration)$/.test(compiler.kind(source.end));
+  const isCertain = isVisible || (!!declaration && !mayBeCompiled(context, declaration) && !isReplaceable);
+  const subject: ToolRequest = {
+    ...request,
+    declaration: bound && source.end,
+    isMarkBorrowed: !own,
+    added: [options],
+    listedAt: at,
+    reports: isCertain ? "all" : "options",
+  };
+  return { emit: { slot: bound ?? slotAround(context, expression), subject } };
 }

@@ -1,16 +1,19 @@
 /** The values that are written where toolwright takes tools. */
 import type { Type } from "../compiler/port.ts";
 import { listOf, type Syntax } from "../compiler/syntax.ts";
-import { diagnose } from "../diagnostics/catalogue.ts";
-import { platformName } from "../source/known-names.ts";
-import { isCallable, isObjectType, presentMembers, unwrap } from "../source/nodes.ts";
-import { excerpt, locationOf, spanOf } from "../source/text.ts";
 import type { Context } from "../context.ts";
-import { isMadeByUs } from "./lineage.ts";
-import { compileFunctionSite, isUnmarkedSource } from "./site-function.ts";
-import { compileObjectSite, isUnmarkedObject, originOf } from "./site-object.ts";
-import { signatureHolders } from "./trace.ts";
-import { optionsInCode } from "./written-options.ts";
+import { diagnose } from "../diagnostics/catalogue.ts";
+import { isOwn, platformName } from "../source/known-names.ts";
+import { isCallable, isObjectType, presentMembers, unwrap } from "../source/nodes.ts";
+import { excerpt, locationOf } from "../source/text.ts";
+import { type Finding, requestsIn, type ToolRequest } from "./findings.ts";
+import { isMadeByUs, isToolKitClass } from "./lineage.ts";
+import { isToolCall } from "./marks.ts";
+import type { Site } from "./site.ts";
+import { findFunctionSite, isUnmarkedSource, withSiteOptions } from "./site-function.ts";
+import { findObjectSite, isUnmarkedObject, originOf } from "./site-object.ts";
+import { signatureHolders, trace } from "./trace.ts";
+import { NO_OPTIONS, optionsInCode } from "./written-options.ts";
 
 /** The expressions whose values a list may hold: its elements, and each side of a choice. */
 export function entriesOf(context: Context, written: Syntax): Syntax[] {
@@ -49,7 +52,7 @@ export function typeOfEntry({ compiler }: Context, expression: Syntax): Type {
   return /^(any|never|unknown)$/.test(compiler.typeKind(type)) ? compiler.typeAt(unwrap(compiler, expression)) : type;
 }
 
-function reportIndirect(context: Context, expression: Syntax, types: readonly Type[]): void {
+function findIndirect(context: Context, expression: Syntax, types: readonly Type[]): Finding {
   const { compiler } = context;
   const names = types.flatMap((type) => {
     if (isMadeByUs(context, type)) return [];
@@ -60,33 +63,78 @@ function reportIndirect(context: Context, expression: Syntax, types: readonly Ty
       ? (signatureHolders(compiler, type)[0]?.name?.text ?? excerpt(expression))
       : [];
   });
-  for (const name of names.sort())
-    context.diagnostics.push(diagnose("indirectValue", locationOf(expression), { name }));
+  return { faults: names.sort().map((name) => diagnose("indirectValue", locationOf(expression), { name })) };
 }
 
-/** `call` is the `tool(...)` that the value is the first argument of. */
-export function analyzeEntry(context: Context, expression: Syntax, call?: Syntax): void {
+/** How a value is reached. */
+interface Reach extends Pick<Site, "call" | "wantsAll"> {
+  /** The lists and calls of `tool` that were followed to it, which can name each other in a ring. */
+  followed: ReadonlySet<Syntax>;
+}
+
+export const DIRECTLY: Reach = { call: undefined, wantsAll: false, followed: new Set() };
+
+/** The tools that a list or a call of `tool` gives, where a constant leads to one. */
+function toolsBehind(context: Context, expression: Syntax, { followed }: Reach): ToolRequest[] {
+  const { end } = trace(context.compiler, expression);
+  if (followed.has(end)) return [];
+  const reach = { call: undefined, wantsAll: true, followed: new Set([...followed, end]) };
+  const isList = context.compiler.kind(end) === "ArrayLiteralExpression";
+  const inList = isList ? entriesOf(context, end).map((entry) => findEntry(context, entry, reach)) : [];
+  const findings = isToolCall(context, end) ? findInToolCall(context, end, reach) : inList;
+  return findings.flatMap(requestsIn).map((request) => ({ ...request, reports: "none" }));
+}
+
+export function findEntry(context: Context, expression: Syntax, reach: Reach): Finding {
   const { compiler } = context;
+  const { call, wantsAll } = reach;
   const found = typesIn(context, typeOfEntry(context, expression));
   const [only] = found;
-  if (!only) return;
+  if (!only) return {};
   if (found.length > 1 || only.isListed) {
-    reportIndirect(
-      context,
-      expression,
-      found.map(({ type }) => type),
-    );
-    return;
+    const types = found.map(({ type }) => type);
+    return { ...findIndirect(context, expression, types), others: wantsAll ? toolsBehind(context, expression, reach) : [] };
   }
   const { type } = only;
   const isFunction = isCallable(compiler, type);
-  if (isMadeByUs(context, type) || platformName(context, type)) return;
+  if (platformName(context, type)) return {};
   if (!isFunction && compiler.isConstructor(type)) {
-    context.diagnostics.push(diagnose("classAsTool", locationOf(expression), { name: excerpt(expression) }));
-    return;
+    return { faults: [diagnose("classAsTool", locationOf(expression), { name: excerpt(expression) })] };
   }
+  const isMade = isMadeByUs(context, type) && !originOf(context, type).lineage.some((each) => isToolKitClass(context, each));
+  if (isMade && !(isFunction && call)) return { others: wantsAll ? toolsBehind(context, expression, reach) : [] };
+
   const options = optionsInCode(compiler, call?.arguments?.[1], isFunction ? "tool" : "kit");
-  const spec = (isFunction ? compileFunctionSite : compileObjectSite)(context, { expression, type, options, call });
-  const shorthand = compiler.kind(expression.parent) === "ShorthandPropertyAssignment";
-  if (spec) context.edits.push({ kind: "site", ...spanOf(expression), json: JSON.stringify(spec), shorthand });
+  const site = { expression, type, options, call, wantsAll };
+  if (!isMade) return isFunction ? findFunctionSite(context, site) : findObjectSite(context, site);
+  const [inner] = toolsBehind(context, expression, reach);
+  return inner ? withSiteOptions(context, inner, site) : { faults: options.faults };
+}
+
+function isGroup(context: Context, expression: Syntax): boolean {
+  const { compiler } = context;
+  if (compiler.kind(unwrap(compiler, expression)) === "ArrayLiteralExpression") return true;
+  const [first] = typesIn(context, typeOfEntry(context, expression));
+  const entity = first && compiler.typeKind(first.type) === "object" ? compiler.entityOf(first.type) : undefined;
+  return !!first?.isListed || (entity?.name === "ToolGroup" && isOwn(context, entity));
+}
+
+/** What a call of `tool(source, options)` makes tools of. */
+export function findInToolCall(context: Context, call: Syntax, reach: Reach): Finding[] {
+  const [source, written] = listOf(call.arguments);
+  if (!source) return [];
+  const entries = entriesOf(context, source);
+  if (!isGroup(context, source)) return entries.map((entry) => findEntry(context, entry, { ...reach, call }));
+
+  const options = optionsInCode(context.compiler, written, "kit");
+  const wantsAll = reach.wantsAll || options !== NO_OPTIONS;
+  const findings = entries.map((entry) => {
+    const finding = findEntry(context, entry, { ...reach, wantsAll });
+    for (const request of requestsIn(finding)) {
+      request.groups = [...request.groups, options];
+      request.listedAt = entry;
+    }
+    return finding;
+  });
+  return [...findings, { faults: options.faults }];
 }

@@ -1,9 +1,11 @@
 /** Puts a doc comment's entries on the properties that they name, and reports what is missing on either side. */
 import { nearest } from "../../runtime/spec/nearest.ts";
 import type { DocFormat } from "../../runtime/spec/options.ts";
-import { diagnose } from "../diagnostics/catalogue.ts";
+import type { Syntax } from "../compiler/syntax.ts";
+import { diagnose, someOf } from "../diagnostics/catalogue.ts";
 import { CONSTRAINTS } from "../schema/constraints.ts";
 import { type Draft, FIELD } from "../schema/draft.ts";
+import { withoutBrackets } from "../schema/paths.ts";
 import type { Reading } from "../schema/reading.ts";
 import { draftsAt } from "../schema/recursion.ts";
 import { applyDoc } from "../schema/tags.ts";
@@ -19,7 +21,10 @@ export function applyEntries(
   doc: Doc,
   isRequired: boolean,
 ): void {
-  const { tool, faults } = reading;
+  const { tool } = reading;
+  // The user cannot mend a package's comment.
+  const faults = reading.isForeignFile(doc.at.fileName) ? [] : reading.faults;
+  const leftOut = reading.leftOut.map(({ path }) => `${withoutBrackets(path)}.`);
   const { root, spread } = input;
   const names = Object.keys(root.properties);
   const hidden = ["this", ...parameters.flatMap(({ name, inject }) => (inject ? (name ?? []) : []))];
@@ -34,7 +39,9 @@ export function applyEntries(
     const [first = "", ...rest] = isKey ? [entry.name] : entry.name.replaceAll("[]", "").split(".");
     if (!isKey && hidden.includes(first)) continue;
     const skipsFirst = isSpread(first) && (!isKey || isParent(first));
-    const { found, suggestion } = draftsAt(reading, root, skipsFirst ? rest : [first, ...rest]);
+    const steps = skipsFirst ? rest : [first, ...rest];
+    const { found, suggestion } = draftsAt(reading, root, steps);
+    if (found.length === 0 && leftOut.some((path) => `${steps.join(".")}.`.startsWith(path))) continue;
     const isOnlyInjected = found[0] === root && spread.length === 0;
     for (const draft of isOnlyInjected ? [] : found)
       applyDoc(reading, draft, doc, entry.text, entry.tags, { path: entry.name });
@@ -63,11 +70,17 @@ function styleOf(text: string, format: DocFormat): keyof typeof EXAMPLES {
   return /\b(Args|Arguments|Parameters):/i.test(text) ? "google" : "jsdoc";
 }
 
+/** The user's own gaps are errors. A package's are one warning, as the user cannot write its comments. */
 export function requireDescriptions(reading: Reading, root: Draft, comment: string, format: DocFormat): void {
+  const { tool, faults } = reading;
+  const inPackage = new Map<string, Syntax>();
   for (const [name, draft] of Object.entries(root.properties ?? {})) {
     const field = draft[FIELD];
     if (!field || field.described) continue;
     const example = EXAMPLES[styleOf(comment, format)](name);
-    reading.faults.push(diagnose("undocumentedParameter", locationOf(field.at), { tool: reading.tool, name, example }));
+    if (field.isForeign) inPackage.set(name, field.at);
+    else faults.push(diagnose("undocumentedParameter", locationOf(field.at), { tool, name, example }));
   }
+  const [at] = inPackage.values();
+  if (at) faults.push(diagnose("undescribedInPackage", locationOf(at), { tool, names: someOf(inPackage.keys()) }));
 }

@@ -2,6 +2,7 @@
 import type { ParameterSource } from "../../runtime/spec/spec.ts";
 import type { Compiler, Signature, Type } from "../compiler/port.ts";
 import { listOf, type Syntax } from "../compiler/syntax.ts";
+import { type Context, isForeignNode } from "../context.ts";
 import { isOwn, platformName } from "../source/known-names.ts";
 import { allowsUndefined, isObjectType, presentMembers } from "../source/nodes.ts";
 import type { Session } from "../source/session.ts";
@@ -15,6 +16,8 @@ export interface Parameter {
   written: Syntax | undefined;
   optional: boolean;
   rest: boolean;
+  /** Set when another package declares it. */
+  isForeign: boolean;
   inject: Extract<ParameterSource, { inject: string }>["inject"] | undefined;
 }
 
@@ -41,7 +44,7 @@ function fromDeclaration(
   declaration: Syntax | undefined,
   name: string,
   type: Type,
-): Omit<Parameter, "inject"> {
+): Omit<Parameter, "inject" | "isForeign"> {
   const isNamed = !declaration || compiler.kind(declaration.name) === "Identifier";
   return {
     name: isNamed ? (declaration?.name?.text ?? name) : undefined,
@@ -56,8 +59,8 @@ function fromDeclaration(
 }
 
 /** `implemented` is the declared type of the variable that holds the function. */
-export function parametersOf(session: Session, signature: Signature, implemented?: Signature): Parameter[] {
-  const { compiler } = session;
+export function parametersOf(context: Context, signature: Signature, implemented?: Signature): Parameter[] {
+  const { compiler } = context;
   const declared = declaredParameters(signature.declaration);
   const annotated = declaredParameters(implemented?.declaration);
   const isAsDeclared = declared.length === signature.parameters.length;
@@ -71,7 +74,11 @@ export function parametersOf(session: Session, signature: Signature, implemented
       if (!elements?.every(({ label, arity }) => label && arity !== "rest")) return [parameter];
       return elements.map((element) => fromDeclaration(compiler, element.label, "", element.type));
     })
-    .map((parameter) => ({ ...parameter, inject: injected(session, parameter.type) }));
+    .map((parameter) => ({
+      ...parameter,
+      isForeign: isForeignNode(context, parameter.declaration ?? signature.declaration),
+      inject: injected(context, parameter.type),
+    }));
 }
 
 /** The types of `deps` that a function needs a run to supply. */

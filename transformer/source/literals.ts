@@ -59,3 +59,39 @@ export function literalAt(compiler: Compiler, expression: Syntax): Json | undefi
   };
   return read(expression);
 }
+
+/** What was passed for each parameter of a call that the build follows. */
+export type Arguments = ReadonlyMap<Syntax, Syntax | undefined>;
+
+export interface WrittenObject {
+  /** A method is its own `value`. */
+  properties: Map<string, { key: Syntax; value: Syntax }>;
+  /** Set when it may have other properties, as it holds or is something that the build cannot follow. */
+  open: boolean;
+}
+
+/** The properties of an object literal, through constants and spreads. */
+export function propertiesAt(compiler: Compiler, written: Syntax, passed?: Arguments): WrittenObject {
+  const object: WrittenObject = { properties: new Map(), open: false };
+  const seen = new Set<Syntax>();
+  const add = (expression: Syntax | undefined): void => {
+    const node = expression && unwrap(compiler, expression);
+    if (!node || seen.has(node)) return;
+    seen.add(node);
+    const [declaration] = declarationsNamedBy(compiler, node);
+    const constant = constantValue(compiler, declaration);
+    if (constant) add(constant);
+    else if (declaration && passed?.has(declaration)) add(passed.get(declaration));
+    else if (compiler.kind(node) !== "ObjectLiteralExpression") object.open = true;
+    for (const property of listOf(node.properties)) {
+      const kind = compiler.kind(property);
+      const key = property.name as Syntax;
+      const value = kind === "ShorthandPropertyAssignment" ? key : (property.initializer ?? property);
+      if (kind === "SpreadAssignment") add(property.expression);
+      else if (key.text === undefined) object.open = true;
+      else object.properties.set(key.text, { key, value });
+    }
+  };
+  add(written);
+  return object;
+}

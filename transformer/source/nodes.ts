@@ -45,6 +45,10 @@ export const isFunctionValue = (compiler: Compiler, node: Syntax | undefined): b
 export const isClass = (compiler: Compiler, node: Syntax | undefined): boolean =>
   compiler.kind(node).startsWith("Class");
 
+/** Whether a node is a method or a property of a class or an object literal. */
+export const isMember = (compiler: Compiler, node: Syntax | undefined): boolean =>
+  /^(Method|Property)(Declaration|Assignment)$/.test(compiler.kind(node));
+
 /** What a class or an interface extends. */
 export const basesOf = (node: Syntax): Syntax[] =>
   listOf(node.heritageClauses).flatMap((clause) => (firstWord(clause) === "extends" ? listOf(clause.types) : []));
@@ -83,3 +87,18 @@ export const isCallable = (compiler: Compiler, type: Type): boolean =>
 
 /** By code unit, so that the order does not depend on the machine's language. */
 export const compare = <T extends string | number>(a: T, b: T): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** Where the statements of a block or a file begin, after its directives. */
+export function blockStartOf(compiler: Compiler, block: Syntax): number {
+  let start = block.statements?.pos ?? block.end;
+  for (const statement of listOf(block.statements)) {
+    const isDirective =
+      compiler.kind(statement) === "ExpressionStatement" && compiler.kind(statement.expression) === "StringLiteral";
+    if (!isDirective) return statement.pos;
+    start = statement.end;
+  }
+  return start;
+}
+
+export const isInside = (node: Syntax, outer: Syntax): boolean =>
+  node.getSourceFile() === outer.getSourceFile() && node.pos >= outer.pos && node.end <= outer.end;

@@ -1,0 +1,89 @@
+/** The third phase: a function's types, with what its comment says of them, become schemas. */
+import type { Layer } from "../../runtime/spec/merge.ts";
+import { userFields, withoutFields } from "../../runtime/spec/model-view.ts";
+import { type Shape, SPEC_VERSION, type ToolSpec, type TypeSpec } from "../../runtime/spec/spec.ts";
+import type { Syntax } from "../compiler/syntax.ts";
+import { type Context, isForeignFile } from "../context.ts";
+import { diagnose } from "../diagnostics/catalogue.ts";
+import type { Candidate } from "../find/findings.ts";
+import type { Diagnostic, ListedTool } from "../result.ts";
+import { leftOutOf, readWritten, shapeOf, startReading } from "../schema/index.ts";
+import { pathFilter } from "../schema/paths.ts";
+import type { Reading } from "../schema/reading.ts";
+import { allowsUndefined } from "../source/nodes.ts";
+import { excerpt, locationOf } from "../source/text.ts";
+import type { ToolComment } from "../source/tool-comment.ts";
+import { type Input, readInput, spreadable } from "./input-schema.ts";
+import type { Overload } from "./overloads.ts";
+import { applyEntries, requireDescriptions } from "./parameter-docs.ts";
+import { depsOf, type Parameter, parametersOf } from "./parameters.ts";
+import { applyPaths } from "./paths.ts";
+import type { InputReading } from "./read-parameter.ts";
+
+export interface ToolTypes {
+  /** The fields of the spec that come from types. */
+  fields: Shape & Pick<ToolSpec, "parameters" | "fixed" | "deps">;
+  /** The input with the places of its properties, for the checks. */
+  root: Input["root"];
+  leftOut: ListedTool["leftOut"];
+  faults: Diagnostic[];
+}
+
+function newReading(context: Context, tool: string): Reading {
+  const reading = startReading(context, tool, []);
+  reading.isForeignFile = (fileName) => isForeignFile(context, fileName);
+  return reading;
+}
+
+function readParameters(
+  context: Context,
+  { at, own, isBroken }: Candidate,
+  tool: string,
+  parameters: readonly Parameter[],
+): Input & InputReading {
+  const { pick, omit, fixed = {} }: Layer = isBroken ? {} : own.values;
+  const spread = spreadable(context.compiler, parameters);
+  for (;;) {
+    const filter = pathFilter({ pick, omit, fixed: Object.keys(fixed) });
+    const state = { reading: newReading(context, tool), filter, at };
+    const input = readInput(state, parameters, spread);
+    if ("root" in input) return { ...input, ...state };
+    spread.delete(input.notPlain);
+  }
+}
+
+export function readTypes(
+  context: Context,
+  candidate: Candidate,
+  { signature, implemented }: Overload,
+  comment: ToolComment,
+): ToolTypes {
+  const { values, own, isBroken } = candidate;
+  const parameters = parametersOf(context, signature, implemented);
+  const input = readParameters(context, candidate, comment.name, parameters);
+  const { reading, root } = input;
+  const isRequired = !!(values.requireParameterDescriptions ?? context.options.requireParameterDescriptions);
+  if (comment.doc) applyEntries(reading, input, parameters, comment.doc, isRequired);
+  const fixed = isBroken ? undefined : applyPaths(input, root, own);
+  if (isRequired && !isBroken) {
+    requireDescriptions(reading, withoutFields(root, userFields(root, values)), comment.text, comment.format);
+  }
+  const needsDeps = depsOf(context, parameters).some((deps) => !allowsUndefined(context.compiler, deps));
+  const fields: ToolTypes["fields"] = {
+    ...shapeOf(reading, root),
+    parameters: input.sources,
+    ...(fixed && { fixed }),
+    ...(needsDeps && { deps: true }),
+  };
+  return { fields, root, leftOut: leftOutOf(reading), faults: reading.faults };
+}
+
+/** `call` is that of `schemaOf<T>()`. */
+export function readTypeArgument(context: Context, call: Syntax): { spec: TypeSpec; faults: Diagnostic[] } {
+  const written = call.typeArguments?.[0];
+  if (!written) return { spec: { v: SPEC_VERSION, schema: {} }, faults: [diagnose("noTypeArgument", locationOf(call), {})] };
+  const reading = newReading(context, excerpt(call));
+  const place = { path: "", at: written, level: 0, inferred: false };
+  const shape = shapeOf(reading, readWritten(reading, context.compiler.typeAt(written), written, place));
+  return { spec: { v: SPEC_VERSION, ...shape }, faults: reading.faults };
+}

@@ -1,0 +1,110 @@
+/** One parameter's schema, narrowed by the options and, for a package's, by the build. */
+import type { Syntax } from "../compiler/syntax.ts";
+import { diagnose } from "../diagnostics/catalogue.ts";
+import { type Draft, FIELD } from "../schema/draft.ts";
+import { readWritten, tryWritten } from "../schema/index.ts";
+import { leaveOut, reportUnsendable, whatOf } from "../schema/narrowing.ts";
+import { type PathFilter, withoutBrackets } from "../schema/paths.ts";
+import { isForeignNode, type Place, type Reading, type Unsendable } from "../schema/reading.ts";
+import { applyDoc } from "../schema/tags.ts";
+import { docOf } from "../source/comments.ts";
+import { literalAt } from "../source/literals.ts";
+import { locationOf } from "../source/text.ts";
+import { isCredential, reasonToHide } from "./credentials.ts";
+import type { Parameter } from "./parameters.ts";
+
+/** The reading of one tool's parameters. */
+export interface InputReading {
+  reading: Reading;
+  /** The paths of all its options. */
+  filter: PathFilter;
+  /** Where a fault is reported that has no place of its own. */
+  at: Syntax;
+}
+
+/** How one parameter stands in the input. */
+export interface Placing {
+  /** Empty when its properties are the input's own. */
+  path: string;
+  filter: PathFilter | undefined;
+  /** Whether it is left out, and no fault, if it cannot be sent. */
+  isDispensable: boolean;
+}
+
+/** Whether `pick` names this path or one inside it. */
+export const isPicked = ({ pending }: PathFilter, path: string): boolean =>
+  pending.some(({ rule }) => rule.option === "pick" && `${withoutBrackets(rule.path)}.`.startsWith(`${path}.`));
+
+/** The user cannot change a package's type, so these faults name the options that get around it. */
+function reportInPackage({ reading, at }: InputReading, causes: readonly Unsendable[]): void {
+  const { tool, faults } = reading;
+  for (const cause of causes) {
+    const { path } = cause.place;
+    if (cause.fault === "requiredLeftOut") reading.unsendable.push(cause);
+    else if (cause.fault === "tooBig") faults.push(diagnose("packageTooBig", locationOf(at), { tool, under: path && `${path}.` }));
+    else {
+      const fixable = path.replace(/\[.*/, "");
+      faults.push(diagnose("packageParameter", locationOf(at), { tool, path, fixable, what: whatOf(cause) }));
+    }
+  }
+  reportUnsendable(reading);
+}
+
+/**
+ * The reader hides a package's optional credentials unless some path leads to them. This settles the rest: only `pick`
+ * offers one, and a required one must be given by `fixed`.
+ */
+function withoutCredentials(input: InputReading, draft: Draft, parameter: Parameter, path: string): Draft {
+  const { reading, filter, at } = input;
+  if (draft.anyOf) return { ...draft, anyOf: draft.anyOf.map((each) => withoutCredentials(input, each, parameter, path)) };
+  if (!draft.properties) return draft;
+  const kept = Object.entries(draft.properties).filter(([name, property]) => {
+    const inner = path === "" ? name : `${path}.${name}`;
+    const reason = property[FIELD]?.isForeign && !isPicked(filter, inner) && reasonToHide(name);
+    if (!reason) return true;
+    if (!draft.required?.includes(name)) {
+      reading.leftOut.push({ path: inner, reason });
+      return false;
+    }
+    if (parameter.isForeign && isCredential(name)) {
+      reading.faults.push(diagnose("requiredCredential", locationOf(at), { tool: reading.tool, path: inner }));
+    }
+    return true;
+  });
+  if (kept.length === Object.keys(draft.properties).length) return draft;
+  return { ...draft, properties: Object.fromEntries(kept), propertyNames: undefined, additionalProperties: false };
+}
+
+function readType(input: InputReading, parameter: Parameter, place: Place, isDispensable: boolean): Draft | undefined {
+  const { reading } = input;
+  const written = parameter.written ?? parameter.declaration?.initializer;
+  if (!parameter.isForeign) return readWritten(reading, parameter.type, written, place);
+  const { draft, causes } = tryWritten(reading, parameter.type, written, place);
+  if (causes[0] && isDispensable && causes[0].fault !== "tooBig") {
+    leaveOut(reading, place, "it", causes[0]);
+    return undefined;
+  }
+  reportInPackage(input, causes);
+  return draft;
+}
+
+/** `undefined` for a parameter that is left out. */
+export function readParameter(input: InputReading, parameter: Parameter, placing: Placing): Draft | undefined {
+  const { reading } = input;
+  const { session } = reading;
+  const { declaration, isForeign } = parameter;
+  const { path, filter } = placing;
+  const at = declaration?.name && !isForeignNode(reading, declaration) ? declaration.name : input.at;
+  const optionalPath = parameter.optional ? path : "";
+  const place = { path, at, level: 0, inferred: !parameter.written, isForeign, filter, avoid: reasonToHide, optionalPath };
+  const read = readType(input, parameter, place, placing.isDispensable);
+  if (!read) return undefined;
+  const draft = withoutCredentials(input, read, parameter, path);
+  draft[FIELD] = { at, described: false, isForeign };
+  // The comment before a lone parameter without brackets is its function's.
+  const doc = declaration && declaration.pos !== declaration.parent.pos ? docOf(session, declaration) : undefined;
+  if (doc) applyDoc(reading, draft, doc, doc.description, doc.tags, place);
+  const value = declaration?.initializer && literalAt(session.compiler, declaration.initializer);
+  if (value !== undefined && parameter.name !== undefined) draft.default = value;
+  return draft;
+}
