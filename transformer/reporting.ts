@@ -13,7 +13,9 @@ export function faultsToReport(
   const { reports, otherFix = "" } = request;
   if (reports === "none" || faults.length === 0) return [];
   if (reports === "all") {
-    return faults.map((fault) => (fault.severity === "error" ? { ...fault, message: fault.message + otherFix } : fault));
+    return faults.map((fault) =>
+      fault.severity === "error" ? { ...fault, message: fault.message + otherFix } : fault,
+    );
   }
   if (reports === "options") {
     const inOptions = layersOverMark(request).flatMap((layer) => layer.faults);

@@ -35,7 +35,7 @@ function show({ fileName, start, end, code, severity, message }) {
 function layOut(spec) {
   const { properties = {}, ...schema } = spec.schema;
   const lines = Object.entries(properties).map(([name, each]) => `  ${name}: ${JSON.stringify(each)}\n`);
-  return `${JSON.stringify({ ...spec, schema })}\n${lines.join("")}`;
+  return `${JSON.stringify({ ...spec, schema, source: undefined })}\n${lines.join("")}`;
 }
 
 describe("specs", () => {
@@ -59,9 +59,7 @@ describe("errors", () => {
   });
 
   test("every fault that source code can cause has a folder", () => {
-    const expected = Object.keys(CATALOGUE).filter(
-      (name) => !(name in SETUP_FAULTS) && !/^(internal|requiredLeftOut)$/.test(name),
-    );
+    const expected = Object.keys(CATALOGUE).filter((name) => !(name in SETUP_FAULTS) && !/^(internal)$/.test(name));
     expect(errors.map(({ name }) => name).sort()).toEqual(expected.sort());
   });
 

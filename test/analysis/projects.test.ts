@@ -26,7 +26,7 @@ describe("a file as people save it", () => {
         Object.keys(files).map((name) => `${folder}/${name}`),
       ),
     );
-    const specsOf = ({ tools }) => tools.map(({ spec }) => ({ ...spec, origin: "" }));
+    const specsOf = ({ tools }) => tools.map(({ spec }) => ({ ...spec, origin: "", source: "" }));
     const [expected] = [...results.values()].map(specsOf);
     expect(expected).toHaveLength(6);
     for (const [path, result] of results) {

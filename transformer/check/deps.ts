@@ -1,20 +1,20 @@
 /** Checks the tools listed on an `Agent<Deps>` against its `Deps`. */
 import { isChosen } from "../../runtime/spec/merge.ts";
-import type { Diagnostic } from "../result.ts";
 import type { Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
-import { diagnose } from "../diagnostics/catalogue.ts";
-import { isOwn } from "../source/known-names.ts";
-import { isCallable, unwrap } from "../source/nodes.ts";
-import { excerpt, locationOf } from "../source/text.ts";
 import type { Context } from "../context.ts";
+import { diagnose } from "../diagnostics/catalogue.ts";
 import { isMadeByUs } from "../find/lineage.ts";
 import { isToolCall } from "../find/marks.ts";
 import { markBehind, publicMethods } from "../find/methods.ts";
-import { depsOf } from "../signature/parameters.ts";
 import { typeOfEntry, typesIn } from "../find/tool-lists.ts";
 import { signatureHolders, trace } from "../find/trace.ts";
 import { optionsInCode } from "../find/written-options.ts";
+import type { Diagnostic } from "../result.ts";
+import { depsOf } from "../signature/parameters.ts";
+import { isOwn } from "../source/known-names.ts";
+import { isCallable, unwrap } from "../source/nodes.ts";
+import { excerpt, locationOf } from "../source/text.ts";
 
 /** The `Deps` of an Agent, where its type states them. */
 function depsOfAgent(context: Context, agent: Syntax): Type | undefined {
@@ -41,7 +41,9 @@ export function checkDeps(context: Context, agent: Syntax, entry: Syntax): Diagn
     );
   });
   const isSupplied = (type: Type): boolean =>
-    depsOf(context, compiler.signaturesOf(type)[0]?.parameters ?? []).every((deps) => compiler.isAssignable(supplied, deps));
+    depsOf(context, compiler.signaturesOf(type)[0]?.parameters ?? []).every((deps) =>
+      compiler.isAssignable(supplied, deps),
+    );
   return tools
     .filter(({ type }) => !isSupplied(type))
     .map(({ name }) => diagnose("wrongDeps", locationOf(entry), { tool: name }));

@@ -27,7 +27,8 @@ function usesOf(compiler: Compiler, declaration: Syntax, scope: Syntax): Syntax[
   const pending = [scope];
   for (let node = pending.pop(); node; node = pending.pop()) {
     const isSpeltSo = node.text === declaration.name?.text && compiler.kind(node) === "Identifier";
-    if (isSpeltSo && node !== declaration.name && declarationsNamedBy(compiler, node)[0] === declaration) uses.push(node);
+    if (isSpeltSo && node !== declaration.name && declarationsNamedBy(compiler, node)[0] === declaration)
+      uses.push(node);
     node.forEachChild((child) => void pending.push(child));
   }
   return uses.reverse();
@@ -103,14 +104,18 @@ export function checkLooseOptions(context: Context, candidate: Candidate, tool: 
   for (const holder of [...source.holders, ...kit].filter((each) => !isForeignNode(context, each))) {
     const { fileName, text } = holder.getSourceFile();
     const first = compiler.kind(holder) === "VariableDeclaration" ? holder.parent : holder;
-    const comments = [first.pos, ...listOf(holder.modifiers).map(({ end }) => end)].flatMap((at) => commentsAt(text, at));
+    const comments = [first.pos, ...listOf(holder.modifiers).map(({ end }) => end)].flatMap((at) =>
+      commentsAt(text, at),
+    );
     if (first !== holder) comments.push(...commentsAt(text, first.parent.pos));
     for (const comment of comments) {
       const found = looseOptionIn(comment.text, statesPause);
       if (!found) continue;
       const start = comment.start + found.index;
       const at = { fileName, start, end: start + found[0].length };
-      return [diagnose("looseOption", at, { tool, text: found[1] && found[0].startsWith("@") ? found[0] : "tool({...})" })];
+      return [
+        diagnose("looseOption", at, { tool, text: found[1] && found[0].startsWith("@") ? found[0] : "tool({...})" }),
+      ];
     }
   }
   return [];

@@ -112,7 +112,7 @@ export const TOOL_FAULTS = {
   packageParameter: {
     code: 990325,
     cause: 'Tool "{tool}" needs "{path}", which is {what}, and a model cannot send that.',
-    fix: 'Give its value with the option fixed: { "{fixable}": () => value }, or wrap the function in one of your own.',
+    fix: 'Give the value of "{fixable}" in the option "fixed", or wrap the function in one of your own.',
   },
   packageTooBig: {
     code: 990326,
@@ -122,7 +122,7 @@ export const TOOL_FAULTS = {
   requiredCredential: {
     code: 990327,
     cause: 'Tool "{tool}" needs "{path}", which looks like a credential, and a model should not hold one.',
-    fix: 'Give its value with the option fixed: { "{path}": value }. If the model is to send it, name it in "pick".',
+    fix: 'Give the value of "{path}" in the option "fixed". If the model is to send it, name it in "pick".',
   },
   undescribedInPackage: {
     code: 990328,
@@ -133,7 +133,7 @@ export const TOOL_FAULTS = {
   inferredHere: {
     code: 990329,
     cause: 'The type of "{name}" is inferred from the place where it stands, so it does not show what the value is.',
-    fix: "Put the value in a const first, and write that const here.",
+    fix: "Give the call its type argument, as in get<Service>(...).",
   },
   internal: {
     code: 990399,

@@ -57,7 +57,10 @@ function editFile(
   function withCheck(node: TS.Expression, edit: CheckEdit): TS.Expression {
     if (edit.form === "expression") return factory.createComma(check(edit), node);
     const parameters = ["fn", "owner", "values"];
-    const trap = arrow(parameters, factory.createComma(check(edit), callGlobal("Reflect", "apply", parameters.map(name))));
+    const trap = arrow(
+      parameters,
+      factory.createComma(check(edit), callGlobal("Reflect", "apply", parameters.map(name))),
+    );
     const proxy = factory.createPropertyAccessExpression(name("globalThis"), "Proxy");
     return factory.createNewExpression(proxy, undefined, [node, object(["apply", trap])]);
   }

@@ -50,7 +50,8 @@ function checksOf(context: Context, candidate: Candidate, spec: ToolSpec): Edit[
   const pausing = mayStatePause(own) ? own : defaults;
   const isHere = (node: Syntax): boolean => node.getSourceFile().fileName === fileName;
   if (isMethod) return isHere(declaration) && pauseOption(pausing) ? checkIn(context, declaration, true, [name]) : [];
-  const isFree = source.ending === "function" && !source.isCopy && !source.holders.some((each) => isClass(compiler, each.parent));
+  const isFree =
+    source.ending === "function" && !source.isCopy && !source.holders.some((each) => isClass(compiler, each.parent));
   if (!isFree || mark !== NO_MARK || !isHere(source.end) || !surelyPauses(compiler, pausing)) return [];
   return checkIn(context, source.end, false, [spec.name, spec.origin]);
 }

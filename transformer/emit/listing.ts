@@ -23,10 +23,17 @@ export function listedSpec(request: ToolRequest, spec: ToolSpec): ToolSpec | und
   const { options: tagged = {}, ...rest } = spec;
   const own = [...(method === undefined ? [] : [mark.decorated]), ...added].map(({ values }) => values);
   const base: Layered = { name: spec.name, description: spec.description, options: tagged as Layer };
-  const layers = kitLayers.map((layer) => (layer.isTag ? ((storedOptions(layer).options ?? {}) as Layer) : layer.values));
+  const layers = kitLayers.map((layer) =>
+    layer.isTag ? ((storedOptions(layer).options ?? {}) as Layer) : layer.values,
+  );
   let tool = inKit(own.reduce(withOwnOptions, base), method ?? "", layers);
   for (const { values } of groups) tool = tool && inKit(tool, tool.name, [values]);
   if (!tool) return undefined;
   const options = literalsOf(tool.options);
-  return { ...rest, name: tool.name, description: tool.description, ...(Object.keys(options).length > 0 && { options }) };
+  return {
+    ...rest,
+    name: tool.name,
+    description: tool.description,
+    ...(Object.keys(options).length > 0 && { options }),
+  };
 }

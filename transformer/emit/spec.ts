@@ -47,7 +47,10 @@ export function toolSpec(context: Context, candidate: Candidate, comment: ToolCo
   };
 }
 
-export function kitSpec({ kit, methods, ...rest }: KitRequest, specOf: (tool: ToolRequest) => ToolSpec | Refusal): KitSpec {
+export function kitSpec(
+  { kit, methods, ...rest }: KitRequest,
+  specOf: (tool: ToolRequest) => ToolSpec | Refusal,
+): KitSpec {
   const specs = [...methods].map(([name, method]) => [name, isRequest(method) ? specOf(method) : method]);
   return { v: SPEC_VERSION, kit, methods: Object.fromEntries(specs), ...rest };
 }

@@ -2,8 +2,8 @@
 import MagicString from "magic-string";
 import { KEYS } from "../../runtime/spec/spec.ts";
 import type { Edit, Span } from "../result.ts";
-import { innermostFirst } from "./order.ts";
 import { commentsAt, isDocComment } from "../source/text.ts";
+import { innermostFirst } from "./order.ts";
 
 /** A string literal in single quotes, which JSON's own quotes need no escape in. It cannot close a script tag. */
 const quote = (text: string): string =>

@@ -17,7 +17,10 @@ const isToolsProperty = ({ compiler }: Context, node: Syntax): boolean =>
 
 /** `agent` is the Agent that the list is given to, where its type may say which `deps` it has. */
 const findInList = (context: Context, list: Syntax, agent?: Syntax): Finding[] =>
-  entriesOf(context, list).map((entry) => ({ ...findEntry(context, entry, DIRECTLY), onAgent: agent && { agent, entry } }));
+  entriesOf(context, list).map((entry) => ({
+    ...findEntry(context, entry, DIRECTLY),
+    onAgent: agent && { agent, entry },
+  }));
 
 function findInCall(context: Context, call: Syntax): Finding[] {
   const values = listOf(call.arguments);

@@ -2,11 +2,11 @@
 import type { Layer } from "../../runtime/spec/merge.ts";
 import type { Type } from "../compiler/port.ts";
 import { listOf, type Syntax } from "../compiler/syntax.ts";
+import type { Context } from "../context.ts";
 import { isOwn, isOwnFile } from "../source/known-names.ts";
 import { basesOf, constantValue, declarationsNamedBy, isCallable, isClass, isObjectType } from "../source/nodes.ts";
 import { markOf } from "./marks.ts";
 import { NO_OPTIONS, optionsInCode, storedOptions, type WrittenOptions } from "./written-options.ts";
-import type { Context } from "../context.ts";
 
 /** Whether a value is what `tool`, `defineTool` or another part of toolwright made, or a `ToolKit`. */
 export function isMadeByUs(context: Context, type: Type): boolean {

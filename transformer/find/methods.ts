@@ -131,7 +131,11 @@ export function unknownMethods(options: WrittenOptions, methods: readonly Method
 }
 
 /** A member that holds what `tool(...)` made has options that the build cannot carry over. */
-export const toolInside = (context: Context, { name, type, declaration }: Method, kit: string): Diagnostic | undefined =>
+export const toolInside = (
+  context: Context,
+  { name, type, declaration }: Method,
+  kit: string,
+): Diagnostic | undefined =>
   isMadeByUs(context, type)
     ? diagnose("toolInsideObject", locationOf(declaration.name ?? declaration), { name, kit })
     : undefined;

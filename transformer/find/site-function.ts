@@ -56,7 +56,8 @@ export function withSiteOptions(context: Context, request: ToolRequest, { expres
 function addVariable({ compiler }: Context, source: Trace, { call, expression }: Site): void {
   const variable = call && holderOf(compiler, call);
   if (!variable || !/^(Variable|Property)/.test(compiler.kind(variable))) return;
-  if (source.holders.length <= 1 && isInside(source.end, expression)) source.holders.splice(source.exact++, 0, variable);
+  if (source.holders.length <= 1 && isInside(source.end, expression))
+    source.holders.splice(source.exact++, 0, variable);
   else source.holders.push(variable);
 }
 
@@ -104,7 +105,8 @@ export function findFunctionSite(context: Context, site: Site): Finding {
 
   addVariable(context, source, site);
   // A parameter or a `let` can hold any function, a marked one too.
-  const isReplaceable = source.ending === "unknown" && /^(Parameter|VariableDeclaration)$/.test(compiler.kind(source.end));
+  const isReplaceable =
+    source.ending === "unknown" && /^(Parameter|VariableDeclaration)$/.test(compiler.kind(source.end));
   const isCertain = isVisible || (!!declaration && !mayBeCompiled(context, declaration) && !isReplaceable);
   const subject: ToolRequest = {
     ...request,

@@ -4,7 +4,7 @@ import { listOf, type Syntax } from "../compiler/syntax.ts";
 import type { Context } from "../context.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import { isOwn, platformName } from "../source/known-names.ts";
-import { isCallable, isObjectType, presentMembers, unwrap } from "../source/nodes.ts";
+import { declarationsNamedBy, isCallable, isClass, isObjectType, presentMembers, unwrap } from "../source/nodes.ts";
 import { excerpt, locationOf } from "../source/text.ts";
 import { type Finding, requestsIn, type ToolRequest } from "./findings.ts";
 import { isMadeByUs, isToolKitClass } from "./lineage.ts";
@@ -46,10 +46,25 @@ export function typesIn(context: Context, type: Type, levels = 3): { type: Type;
   });
 }
 
+/**
+ * The class in a container's `app.get(Service)`. Such a generic call takes its type from the place where it stands,
+ * which in a tool list says only `object`.
+ */
+function classAskedFor({ compiler }: Context, expression: Syntax): Syntax | undefined {
+  const { expression: callee, arguments: values, typeArguments } = unwrap(compiler, expression);
+  if (!callee || !values || typeArguments) return undefined;
+  const isGeneric = compiler.signaturesOf(compiler.typeAt(callee)).some((each) => each.declaration?.typeParameters);
+  return isGeneric ? declarationsNamedBy(compiler, values[0]).find((each) => isClass(compiler, each)) : undefined;
+}
+
 /** An assertion can narrow what is exposed, but one to `any` hides nothing from the build. */
-export function typeOfEntry({ compiler }: Context, expression: Syntax): Type {
+export function typeOfEntry(context: Context, expression: Syntax): Type {
+  const { compiler } = context;
   const type = compiler.typeAt(expression);
-  return /^(any|never|unknown)$/.test(compiler.typeKind(type)) ? compiler.typeAt(unwrap(compiler, expression)) : type;
+  const kind = compiler.typeKind(type);
+  if (/^(any|never|unknown)$/.test(kind)) return compiler.typeAt(unwrap(compiler, expression));
+  const asked = kind === "anyObject" && classAskedFor(context, expression);
+  return asked ? compiler.instanceTypeOf(asked) : type;
 }
 
 function findIndirect(context: Context, expression: Syntax, types: readonly Type[]): Finding {
@@ -93,7 +108,10 @@ export function findEntry(context: Context, expression: Syntax, reach: Reach): F
   if (!only) return {};
   if (found.length > 1 || only.isListed) {
     const types = found.map(({ type }) => type);
-    return { ...findIndirect(context, expression, types), others: wantsAll ? toolsBehind(context, expression, reach) : [] };
+    return {
+      ...findIndirect(context, expression, types),
+      others: wantsAll ? toolsBehind(context, expression, reach) : [],
+    };
   }
   const { type } = only;
   const isFunction = isCallable(compiler, type);
@@ -101,7 +119,8 @@ export function findEntry(context: Context, expression: Syntax, reach: Reach): F
   if (!isFunction && compiler.isConstructor(type)) {
     return { faults: [diagnose("classAsTool", locationOf(expression), { name: excerpt(expression) })] };
   }
-  const isMade = isMadeByUs(context, type) && !originOf(context, type).lineage.some((each) => isToolKitClass(context, each));
+  const isMade =
+    isMadeByUs(context, type) && !originOf(context, type).lineage.some((each) => isToolKitClass(context, each));
   if (isMade && !(isFunction && call)) return { others: wantsAll ? toolsBehind(context, expression, reach) : [] };
 
   const options = optionsInCode(compiler, call?.arguments?.[1], isFunction ? "tool" : "kit");

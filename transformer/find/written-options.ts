@@ -172,6 +172,8 @@ export function optionsInCode(
   const { properties, open } = propertiesAt(compiler, written, passed);
   const entries = [...properties]
     .filter(([, { value }]) => compiler.kind(value) !== "Identifier" || value.text !== "undefined")
-    .map(([name, { key, value }]): Entry => ({ name, value: read(name, value), at: locationOf(key), expression: value }));
+    .map(
+      ([name, { key, value }]): Entry => ({ name, value: read(name, value), at: locationOf(key), expression: value }),
+    );
   return checked(entries, place, { open, methods });
 }

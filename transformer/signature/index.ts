@@ -10,6 +10,7 @@ import type { Diagnostic, ListedTool } from "../result.ts";
 import { leftOutOf, readWritten, shapeOf, startReading } from "../schema/index.ts";
 import { pathFilter } from "../schema/paths.ts";
 import type { Reading } from "../schema/reading.ts";
+import { readReturns } from "../schema/returns/index.ts";
 import { allowsUndefined } from "../source/nodes.ts";
 import { excerpt, locationOf } from "../source/text.ts";
 import type { ToolComment } from "../source/tool-comment.ts";
@@ -22,7 +23,7 @@ import type { InputReading } from "./read-parameter.ts";
 
 export interface ToolTypes {
   /** The fields of the spec that come from types. */
-  fields: Shape & Pick<ToolSpec, "parameters" | "fixed" | "deps">;
+  fields: Shape & Pick<ToolSpec, "parameters" | "fixed" | "deps" | "returns" | "void">;
   /** The input with the places of its properties, for the checks. */
   root: Input["root"];
   leftOut: ListedTool["leftOut"];
@@ -71,6 +72,7 @@ export function readTypes(
   const needsDeps = depsOf(context, parameters).some((deps) => !allowsUndefined(context.compiler, deps));
   const fields: ToolTypes["fields"] = {
     ...shapeOf(reading, root),
+    ...readReturns(context, signature, implemented),
     parameters: input.sources,
     ...(fixed && { fixed }),
     ...(needsDeps && { deps: true }),
@@ -81,7 +83,8 @@ export function readTypes(
 /** `call` is that of `schemaOf<T>()`. */
 export function readTypeArgument(context: Context, call: Syntax): { spec: TypeSpec; faults: Diagnostic[] } {
   const written = call.typeArguments?.[0];
-  if (!written) return { spec: { v: SPEC_VERSION, schema: {} }, faults: [diagnose("noTypeArgument", locationOf(call), {})] };
+  if (!written)
+    return { spec: { v: SPEC_VERSION, schema: {} }, faults: [diagnose("noTypeArgument", locationOf(call), {})] };
   const reading = newReading(context, excerpt(call));
   const place = { path: "", at: written, level: 0, inferred: false };
   const shape = shapeOf(reading, readWritten(reading, context.compiler.typeAt(written), written, place));

@@ -14,7 +14,7 @@ import { literalAt } from "../source/literals.ts";
 import { isCallable, isObjectType, presentMembers } from "../source/nodes.ts";
 import { locationOf } from "../source/text.ts";
 import { isTransport, reasonToHide } from "./credentials.ts";
-import type { Parameter } from "./parameters.ts";
+import { type Parameter, propertyNames } from "./parameters.ts";
 import { type InputReading, isPicked, readParameter } from "./read-parameter.ts";
 
 export interface Input {
@@ -39,7 +39,8 @@ function reasonsToSetAside(compiler: Compiler, parameters: readonly Parameter[])
   }
   const rest = parameters.filter((parameter) => !parameter.inject && !reasons.has(parameter));
   const last = rest.at(-1);
-  if (last && isTransport(compiler, last, rest.length === 1)) reasons.set(last, "it holds the options of the transport");
+  if (last && isTransport(compiler, last, rest.length === 1))
+    reasons.set(last, "it holds the options of the transport");
   return reasons;
 }
 
@@ -94,8 +95,8 @@ function addProperty({ reading, at }: InputReading, root: Root, name: string, dr
   if (isRequired) root.required.push(name);
 }
 
-const fixedNames = ({ pending }: PathFilter): string[] =>
-  pending.filter(({ rule }) => rule.option === "fixed").map(({ rest }) => rest.split(".")[0] as string);
+const reachesFixed = ({ pending }: PathFilter, name: string): boolean =>
+  pending.some(({ rule, rest }) => rule.option === "fixed" && `${rest}.`.startsWith(`${name}.`));
 
 /** Adds a parameter under its name, and gives that name, or `NOTHING` if nothing will supply it. */
 function addNamed(input: InputReading, root: Root, parameter: Parameter, name: string, aside?: string): string {
@@ -108,12 +109,15 @@ function addNamed(input: InputReading, root: Root, parameter: Parameter, name: s
     const leftOut = reading.leftOut.length;
     if (!skippedBy && isNamed) readParameter(input, parameter, { path: name, filter, isDispensable: true });
     reading.leftOut.length = leftOut;
-    reading.leftOut.push({ path: name, reason: isHidden && skippedBy !== "fixed" ? aside : SKIPPED[skippedBy ?? "fixed"] });
+    reading.leftOut.push({
+      path: name,
+      reason: isHidden && skippedBy !== "fixed" ? aside : SKIPPED[skippedBy ?? "fixed"],
+    });
     if (skippedBy && skippedBy !== "fixed" && !isOptional) {
       const values = { tool: reading.tool, path: name, option: skippedBy };
       reading.faults.push(diagnose("requiredLeftOut", locationOf(at), values));
     }
-    return isNamed && fixedNames(input.filter).includes(name) ? name : NOTHING;
+    return reachesFixed(input.filter, name) ? name : NOTHING;
   }
   const isDispensable = parameter.isForeign && isOptional && !isNamed;
   const draft = readParameter(input, parameter, { path: name, filter, isDispensable });
@@ -148,11 +152,8 @@ export function readInput(
       const { properties = {}, required = [] } = object;
       for (const [key, each] of Object.entries(properties)) addProperty(input, root, key, each, required.includes(key));
       if (draft[FIELD]?.described) descriptions.push(draft.description as string);
-      const declared = presentMembers(reading.session.compiler, parameter.type)
-        .flatMap((member) => reading.session.compiler.propertiesOf(member))
-        .map(({ entity }) => entity.name);
-      const fixed = declared.filter((name) => filter.pending.some(({ rule, rest }) => rule.option === "fixed" && `${rest}.`.startsWith(`${name}.`)));
-      sources.push({ pick: [...new Set([...Object.keys(properties), ...fixed.sort()])] });
+      const fixed = propertyNames(reading.session.compiler, parameter).filter((name) => reachesFixed(filter, name));
+      sources.push({ pick: [...new Set([...Object.keys(properties), ...fixed])] });
     } else {
       const faults = reading.faults.length;
       const fallback = parameters.filter(({ name }) => name === undefined).length > 1 ? `input${index + 1}` : "input";

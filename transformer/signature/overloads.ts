@@ -1,4 +1,5 @@
 /** Which signature of a function the tool gets. */
+import type { Shape } from "../../runtime/spec/spec.ts";
 import type { Compiler, Signature } from "../compiler/port.ts";
 import { type Context, isForeignNode } from "../context.ts";
 import { type Candidate, firstError } from "../find/findings.ts";
@@ -37,12 +38,12 @@ function ranked(context: Context, { type, source }: Candidate): Overload[][] {
  * Compiles the fullest overload that has no error; failing that, the fullest. Only a package's function may have
  * several. For the user's own, `compile` is given none.
  */
-export function bestOverload<Compiled extends { faults: Diagnostic[]; types: { fields: object } | undefined }>(
+export function bestOverload<Compiled extends { faults: Diagnostic[]; types: { fields: Shape } | undefined }>(
   context: Context,
   candidate: Candidate,
   compile: (overload: Overload | undefined) => Compiled,
 ): Compiled {
-  const sizeOf = ({ types }: Compiled): number => JSON.stringify(types?.fields).length;
+  const sizeOf = ({ types }: Compiled): number => JSON.stringify(types?.fields.schema).length;
   let fullest: Compiled | undefined;
   for (const group of ranked(context, candidate)) {
     const compiled = group.map(compile);

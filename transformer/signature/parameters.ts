@@ -88,3 +88,10 @@ export function depsOf(session: Session, parameters: readonly Pick<Parameter, "t
     .flatMap(({ type }) => contextProperty(session, type, /^deps$/) ?? [])
     .filter((deps) => !/^(unknown|any|generic)$/.test(compiler.typeKind(deps)));
 }
+
+/** The names of the properties that a parameter's objects declare, in a fixed order. */
+export const propertyNames = (compiler: Compiler, { type }: Parameter): string[] =>
+  presentMembers(compiler, type)
+    .filter((member) => isObjectType(compiler, member))
+    .flatMap((member) => compiler.propertiesOf(member).map(({ entity }) => entity.name))
+    .sort();

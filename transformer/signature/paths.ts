@@ -27,7 +27,10 @@ export function applyPaths(input: InputReading, root: Draft, options: WrittenOpt
   const { tool, faults } = reading;
   const isRead = !hasFaults(reading);
   const placeOf = (option: string) => options.places.get(option) ?? locationOf(input.at);
-  const topNames = [...Object.keys(root.properties ?? {}), ...reading.leftOut.map(({ path }) => path.replace(/[.[].*/s, ""))];
+  const topNames = [
+    ...Object.keys(root.properties ?? {}),
+    ...reading.leftOut.map(({ path }) => path.replace(/[.[].*/s, "")),
+  ];
   const names = someOf(new Set(topNames.filter((name) => name !== "*")));
 
   const steps: [string, NonNullable<ToolSpec["fixed"]>[string]][] = [];

@@ -1,7 +1,7 @@
 /** One parameter's schema, narrowed by the options and, for a package's, by the build. */
 import type { Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
-import { type Draft, FIELD } from "../schema/draft.ts";
+import { type Draft, FIELD, objectDraft } from "../schema/draft.ts";
 import { readWritten, tryWritten } from "../schema/index.ts";
 import { leaveOut, reportUnsendable, whatOf } from "../schema/narrowing.ts";
 import { type PathFilter, withoutBrackets } from "../schema/paths.ts";
@@ -11,7 +11,7 @@ import { docOf } from "../source/comments.ts";
 import { literalAt } from "../source/literals.ts";
 import { locationOf } from "../source/text.ts";
 import { isCredential, reasonToHide } from "./credentials.ts";
-import type { Parameter } from "./parameters.ts";
+import { type Parameter, propertyNames } from "./parameters.ts";
 
 /** The reading of one tool's parameters. */
 export interface InputReading {
@@ -41,7 +41,8 @@ function reportInPackage({ reading, at }: InputReading, causes: readonly Unsenda
   for (const cause of causes) {
     const { path } = cause.place;
     if (cause.fault === "requiredLeftOut") reading.unsendable.push(cause);
-    else if (cause.fault === "tooBig") faults.push(diagnose("packageTooBig", locationOf(at), { tool, under: path && `${path}.` }));
+    else if (cause.fault === "tooBig")
+      faults.push(diagnose("packageTooBig", locationOf(at), { tool, under: path && `${path}.` }));
     else {
       const fixable = path.replace(/\[.*/, "");
       faults.push(diagnose("packageParameter", locationOf(at), { tool, path, fixable, what: whatOf(cause) }));
@@ -56,7 +57,8 @@ function reportInPackage({ reading, at }: InputReading, causes: readonly Unsenda
  */
 function withoutCredentials(input: InputReading, draft: Draft, parameter: Parameter, path: string): Draft {
   const { reading, filter, at } = input;
-  if (draft.anyOf) return { ...draft, anyOf: draft.anyOf.map((each) => withoutCredentials(input, each, parameter, path)) };
+  if (draft.anyOf)
+    return { ...draft, anyOf: draft.anyOf.map((each) => withoutCredentials(input, each, parameter, path)) };
   if (!draft.properties) return draft;
   const kept = Object.entries(draft.properties).filter(([name, property]) => {
     const inner = path === "" ? name : `${path}.${name}`;
@@ -85,7 +87,8 @@ function readType(input: InputReading, parameter: Parameter, place: Place, isDis
     return undefined;
   }
   reportInPackage(input, causes);
-  return draft;
+  // Its properties would be at the root once `pick` has made it small enough.
+  return place.path === "" && causes.some(({ fault }) => fault === "tooBig") ? objectDraft([], []) : draft;
 }
 
 /** `undefined` for a parameter that is left out. */
@@ -93,10 +96,22 @@ export function readParameter(input: InputReading, parameter: Parameter, placing
   const { reading } = input;
   const { session } = reading;
   const { declaration, isForeign } = parameter;
-  const { path, filter } = placing;
+  const { path } = placing;
+  const filter = placing.filter?.pending.length ? placing.filter : undefined;
   const at = declaration?.name && !isForeignNode(reading, declaration) ? declaration.name : input.at;
   const optionalPath = parameter.optional ? path : "";
-  const place = { path, at, level: 0, inferred: !parameter.written, isForeign, filter, avoid: reasonToHide, optionalPath };
+  // A type that is read with `avoid` is not shared with its other uses, so it is given only where it has an effect.
+  const avoid = propertyNames(session.compiler, parameter).some(reasonToHide) ? reasonToHide : undefined;
+  const place = {
+    path,
+    at,
+    level: 0,
+    inferred: !parameter.written,
+    isForeign,
+    filter,
+    avoid,
+    optionalPath,
+  };
   const read = readType(input, parameter, place, placing.isDispensable);
   if (!read) return undefined;
   const draft = withoutCredentials(input, read, parameter, path);
