@@ -130,11 +130,6 @@ export const TOOL_FAULTS = {
     fix: 'Where a name does not say enough, add one with the option "describe".',
     warning: true,
   },
-  inferredHere: {
-    code: 990329,
-    cause: 'The type of "{name}" is inferred from the place where it stands, so it does not show what the value is.',
-    fix: "Give the call its type argument, as in get<Service>(...).",
-  },
   internal: {
     code: 990399,
     cause: "toolwright could not read this code: {message}.",

@@ -5,7 +5,6 @@ import type { Syntax } from "../compiler/syntax.ts";
 import type { Context } from "../context.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import type { Slot } from "../result.ts";
-import { isOwnFile } from "../source/known-names.ts";
 import { holderOf, isClass, isInside, isMember, unwrap } from "../source/nodes.ts";
 import { excerpt, hasModifier, locationOf, spanOf } from "../source/text.ts";
 import type { Finding, ToolRequest } from "./findings.ts";
@@ -68,16 +67,13 @@ export function findFunctionSite(context: Context, site: Site): Finding {
   const at = source.end === expression ? (expression.name ?? expression) : expression;
   const declaration = compiler.signaturesOf(type)[0]?.declaration;
   const bound = ownerSlot(context, expression, source);
-  const refuse = (fault: "unboundMethod" | "indirectValue" | "inferredHere", name: string): Finding =>
+  const refuse = (fault: "unboundMethod" | "indirectValue", name: string): Finding =>
     refuseSite(context, site, diagnose(fault, locationOf(expression), { name }));
   if (needsOwner(context, source) && (!bound || belongsToKit(context, source))) {
     return refuse("unboundMethod", source.end.name?.text ?? excerpt(expression));
   }
   if (source.ending === "unknown" && isUnmarkedSource(context, type)) {
     return refuse("indirectValue", excerpt(expression));
-  }
-  if (source.ending === "call" && declaration && isOwnFile(context, declaration.getSourceFile().fileName)) {
-    return refuse("inferredHere", excerpt(expression));
   }
 
   // A member's spec is on its object, so the function alone is a copy.

@@ -3,7 +3,7 @@ import type { Type } from "../compiler/port.ts";
 import { listOf, type Syntax } from "../compiler/syntax.ts";
 import type { Context } from "../context.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
-import { isOwn, platformName } from "../source/known-names.ts";
+import { isOwn, isOwnFile, platformName } from "../source/known-names.ts";
 import { declarationsNamedBy, isCallable, isClass, isObjectType, presentMembers, unwrap } from "../source/nodes.ts";
 import { excerpt, locationOf } from "../source/text.ts";
 import { type Finding, requestsIn, type ToolRequest } from "./findings.ts";
@@ -48,7 +48,7 @@ export function typesIn(context: Context, type: Type, levels = 3): { type: Type;
 
 /**
  * The class in a container's `app.get(Service)`. Such a generic call takes its type from the place where it stands,
- * which in a tool list says only `object`.
+ * which here says only "an object" or "a function".
  */
 function classAskedFor({ compiler }: Context, expression: Syntax): Syntax | undefined {
   const { expression: callee, arguments: values, typeArguments } = unwrap(compiler, expression);
@@ -62,9 +62,12 @@ export function typeOfEntry(context: Context, expression: Syntax): Type {
   const { compiler } = context;
   const type = compiler.typeAt(expression);
   const kind = compiler.typeKind(type);
-  if (/^(any|never|unknown)$/.test(kind)) return compiler.typeAt(unwrap(compiler, expression));
-  const asked = kind === "anyObject" && classAskedFor(context, expression);
-  return asked ? compiler.instanceTypeOf(asked) : type;
+  const isHidden = /^(any|never|unknown)$/.test(kind);
+  const signature = kind === "object" ? compiler.signaturesOf(type)[0]?.declaration : undefined;
+  const isOurs = signature && isOwnFile(context, signature.getSourceFile().fileName);
+  const asked = (isHidden || isOurs || kind === "anyObject") && classAskedFor(context, expression);
+  if (asked) return compiler.instanceTypeOf(asked);
+  return isHidden ? compiler.typeAt(unwrap(compiler, expression)) : type;
 }
 
 function findIndirect(context: Context, expression: Syntax, types: readonly Type[]): Finding {
