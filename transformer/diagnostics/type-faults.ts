@@ -77,4 +77,29 @@ export const TYPE_FAULTS = {
     cause: '"{path}" of tool "{tool}" is required, and the option "{option}" leaves it out.',
     fix: 'Let the model send it, or give its value with the option "fixed".',
   },
+  slowPattern: {
+    code: 990216,
+    cause:
+      'The pattern for "{path}" of tool "{tool}" can take exponential time, as a repeated group can match one text in many ways.',
+    fix: "Make each repeat begin or end with something that the rest of it cannot match, as in \\w+( \\w+)*.",
+  },
+  largeSchema: {
+    code: 990217,
+    cause: 'The schema of tool "{tool}" is {size}, and is sent with every request. Its heaviest paths are {paths}.',
+    fix: 'Keep what the model needs with the option "pick", or leave out the rest with "omit".',
+    warning: true,
+  },
+  collapsedType: {
+    code: 990218,
+    cause:
+      '"{path}" of tool "{tool}" accepts any keys, as a utility type was applied to "any" or to a type with an index signature.',
+    fix: 'Name the properties with Pick, or use the whole type with the option "omit".',
+    warning: true,
+  },
+  lostRules: {
+    code: 990219,
+    cause: 'Tool "{tool}" takes a type inferred from a zod schema, and a type cannot carry its rules: {rules}.',
+    fix: "Give the schema itself as the input of defineTool, or write the rules as tags.",
+    warning: true,
+  },
 } as const satisfies Record<string, CatalogueEntry>;

@@ -2,14 +2,14 @@
 import JSON5 from "json5";
 import { FORMATS } from "../../runtime/spec/formats.ts";
 import type { Json } from "../../runtime/spec/spec.ts";
-import { type Draft, hasType } from "./draft.ts";
+import { addNote, type Draft, hasType } from "./draft.ts";
 import { allOfPatterns } from "./patterns.ts";
 
 export interface Constraint {
   /** The types that it fits and the value that it takes, in words. */
   fitsWhat: string;
   takes: string;
-  fits(draft: Draft): boolean;
+  fits(draft: Draft, value: never): boolean;
   /** `undefined` for text that is not such a value. */
   parse(text: string): Json | undefined;
   /** `false` when the draft already has a value that cannot hold together with this one. */
@@ -18,6 +18,7 @@ export interface Constraint {
 
 const NUMBERS = { fitsWhat: "numbers", fits: (draft: Draft) => hasType(draft, "number", "integer") };
 const LISTS = { fitsWhat: "arrays and sets", fits: (draft: Draft) => hasType(draft, "array") };
+const OBJECTS = { fitsWhat: "objects", fits: (draft: Draft) => hasType(draft, "object") };
 const TEXTS = {
   fitsWhat: "strings",
   fits: (draft: Draft) => hasType(draft, "string") && (!draft.revive || draft.revive === "url"),
@@ -53,9 +54,9 @@ const stricter = (keyword: Bound, pick: (a: number, b: number) => number): Pick<
 
 function parsePattern(text: string): string | undefined {
   const written = text.trim();
-  const pattern = /^\/(\^.*|.*\$)\/u?$/.exec(written)?.[1] ?? /^(["'`])(.+)\1$/.exec(written)?.[2] ?? written;
+  const pattern = /^\/(.+)\/u?$/.exec(written)?.[1] ?? /^(["'`])(.+)\1$/.exec(written)?.[2] ?? written;
   // A flag such as `i` has no place in a schema, and `\-` or `\_` needs no backslash under the `u` flag.
-  if (pattern === "" || /^\/.+\/[gims]+$/.test(pattern)) return undefined;
+  if (pattern === "" || /^\/.+\/u?[gims]+u?$/.test(written)) return undefined;
   const strict = pattern.replace(/\\(.)/gs, (escaped, character: string) =>
     /[-_@#:,;=!<>&%~'"` ]/.test(character) ? (character === "-" ? "\\x2d" : character) : escaped,
   );
@@ -68,13 +69,24 @@ function parsePattern(text: string): string | undefined {
   });
 }
 
+function makeInteger(draft: Draft): void {
+  draft.type = Array.isArray(draft.type) ? ["integer", "null"] : "integer";
+}
+
+/** A format that the decoder does not know is told to the model, unless it says that a number is whole. */
+function applyFormat(draft: Draft, format: string): unknown {
+  if (NUMBERS.fits(draft) && /^u?int(8|16|32|64)$/.test(format)) return makeInteger(draft);
+  if (!Object.hasOwn(FORMATS, format)) return addNote(draft, `Format: ${format}.`);
+  const agrees = draft.revive === "date" ? /^date(-time)?$/.test(format) : (draft.format ?? format) === format;
+  draft.format = format;
+  return agrees;
+}
+
 export const CONSTRAINTS: Record<string, Constraint> = {
   integer: {
     ...NUMBERS,
     ...FLAG,
-    apply(draft, value: boolean) {
-      if (value) draft.type = Array.isArray(draft.type) ? ["integer", "null"] : "integer";
-    },
+    apply: (draft, value: boolean) => !value || makeInteger(draft),
   },
   minimum: { ...NUMBERS, ...NUMBER, ...stricter("minimum", Math.max) },
   maximum: { ...NUMBERS, ...NUMBER, ...stricter("maximum", Math.min) },
@@ -101,15 +113,14 @@ export const CONSTRAINTS: Record<string, Constraint> = {
   },
   format: {
     fitsWhat: "strings and dates",
-    fits: (draft) => TEXTS.fits(draft) || draft.revive === "date",
-    takes: `one of ${Object.keys(FORMATS).join(", ")}`,
-    parse: (text) => Object.keys(FORMATS).find((format) => format === firstToken(text).replace(/["'`]/g, "")),
-    apply(draft, value: string) {
-      const agrees = draft.revive === "date" ? /^date(-time)?$/.test(value) : (draft.format ?? value) === value;
-      draft.format = value;
-      return agrees;
-    },
+    fits: (draft, format: string) =>
+      Object.hasOwn(FORMATS, format) ? TEXTS.fits(draft) || draft.revive === "date" : draft.type !== "null",
+    takes: "the name of a format",
+    parse: (text) => firstToken(text).replace(/["'`]/g, "") || undefined,
+    apply: applyFormat,
   },
+  minProperties: { ...OBJECTS, ...COUNT, ...stricter("minProperties", Math.max) },
+  maxProperties: { ...OBJECTS, ...COUNT, ...stricter("maxProperties", Math.min) },
   minItems: { ...LISTS, ...COUNT, ...stricter("minItems", Math.max) },
   maxItems: { ...LISTS, ...COUNT, ...stricter("maxItems", Math.min) },
   uniqueItems: {
@@ -129,6 +140,7 @@ export function hasRoom(draft: Draft): boolean {
     Math.max(minimum, exclusiveMinimum) < exclusiveMaximum &&
     exclusiveMinimum < maximum &&
     (draft.minLength ?? 0) <= (draft.maxLength ?? Infinity) &&
+    Math.max(draft.minProperties ?? 0, draft.required?.length ?? 0) <= (draft.maxProperties ?? Infinity) &&
     (draft.minItems ?? 0) <= (draft.maxItems ?? Infinity)
   );
 }
@@ -142,14 +154,19 @@ function isValueOf(draft: Draft, value: Json): boolean {
   return !draft.type || hasType(draft, type) || (Number.isInteger(value) && hasType(draft, "integer"));
 }
 
+const withoutBackticks = (text: string): string => text.trim().replace(/^`([^`]+)`$/, "$1");
+
+/** The value of a tag that is written in JSON5, or `undefined`. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(JSON.stringify(JSON5.parse(withoutBackticks(text))));
+  } catch {
+    return undefined;
+  }
+}
+
 /** The value of `@default` or `@example`: JSON5, or bare text where the type is a string. */
 export function parseValue(draft: Draft, text: string): Json | undefined {
-  const written = text.trim().replace(/^`([^`]+)`$/, "$1");
-  const readings: Json[] = written === "" ? [] : [written];
-  try {
-    readings.unshift(JSON.parse(JSON.stringify(JSON5.parse(written))));
-  } catch {
-    // Bare text is the only reading.
-  }
-  return readings.find((value) => isValueOf(draft, value));
+  const readings = [parseJson(text), withoutBackticks(text) || undefined];
+  return readings.find((value) => value !== undefined && isValueOf(draft, value));
 }

@@ -37,13 +37,13 @@ function collect(root: Draft, recursive: ReadonlyMap<string, Draft>): { all: Dis
     return distinct;
   };
   const use = (draft: Draft, key: string, mayMoveText: boolean): Distinct => {
-    const { description, default: value, examples, ...bare } = draft;
-    const isAnnotated = [description, value, examples].some((each) => each !== undefined);
+    const { description, notes, default: value, examples, ...bare } = draft;
+    const isAnnotated = [description, notes, value, examples].some((each) => each !== undefined);
     // A parameter's own description and default stay where hosts and the runtime look for them.
     const content = fingerprint(draft) + (isAnnotated && !mayMoveText ? key : "");
     let distinct = byContent.get(content);
     if (!distinct) {
-      distinct = create(isAnnotated ? { description, default: value, examples } : draft, key);
+      distinct = create(isAnnotated ? { description, notes, default: value, examples } : draft, key);
       if (isAnnotated) distinct.bare = use(bare, key, true);
       byContent.set(content, distinct);
     }

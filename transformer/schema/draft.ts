@@ -16,6 +16,8 @@ export interface Draft extends JsonSchema {
   prefixItems?: Draft[];
   items?: Draft;
   revive?: Revival;
+  /** Sentences that follow the description, whichever comment that comes from. */
+  notes?: string[];
   propertyNames?: Draft;
   /** `isForeign` is set when another package declares it, so that the user cannot write its comment. */
   [FIELD]?: { at: Syntax; described: boolean; isForeign?: boolean };
@@ -26,8 +28,8 @@ export interface Draft extends JsonSchema {
 const KEYWORDS = [
   "type", "$ref", "description", "const", "enum", "anyOf", "format", "contentEncoding", "pattern", "minLength",
   "maxLength", "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf", "properties", "required",
-  "propertyNames", "additionalProperties", "prefixItems", "items", "minItems", "maxItems", "uniqueItems", "default",
-  "examples", "$defs",
+  "propertyNames", "additionalProperties", "minProperties", "maxProperties", "prefixItems", "items", "minItems",
+  "maxItems", "uniqueItems", "default", "examples", "$defs",
 ] as const satisfies readonly (keyof JsonSchema)[];
 
 const RANKS = new Map<string, number>(KEYWORDS.map((keyword, rank) => [keyword, rank]));
@@ -43,9 +45,13 @@ export function finish(root: Draft): Shape {
     if (name) names[pointer] = name;
     if (draft.revive) revive[pointer] = draft.revive;
     const schema: Record<string, unknown> = {};
+    if (draft.notes) {
+      const { notes, description } = draft;
+      return write({ ...draft, description: [description ?? [], notes].flat().join("\n"), notes: undefined }, pointer);
+    }
     for (const keyword of Object.keys(draft).sort(byRank) as (keyof Draft & string)[]) {
       const value = draft[keyword];
-      if (value === undefined || keyword === "revive") continue;
+      if (value === undefined || keyword === "revive" || keyword === "notes") continue;
       schema[keyword] = typeof value === "object" ? writeValue(keyword, value, `${pointer}/${keyword}`) : value;
     }
     const values = draft.enum ?? (draft.const === undefined ? undefined : [draft.const]);
@@ -77,6 +83,10 @@ export function finish(root: Draft): Shape {
   if (Object.keys(revive).length > 0) shape.revive = revive;
   if (Object.keys(names).length > 0) shape.names = names;
   return shape;
+}
+
+export function addNote(draft: Draft, note: string): void {
+  if (note && !draft.notes?.includes(note)) draft.notes = [...(draft.notes ?? []), note];
 }
 
 export const isAnything = (draft: Draft): boolean => Object.keys(draft).length === 0;

@@ -35,6 +35,7 @@ import { MAX_LEVELS, MAX_SCHEMAS, TooBig } from "./limits.ts";
 import { type Attempt, attempt, reportUnsendable } from "./narrowing.ts";
 import { readType } from "./read-type.ts";
 import { type LeftOut, type Place, type Reading, refuse } from "./reading.ts";
+import { warnOfLostRules } from "./warnings.ts";
 import { unfold } from "./written/unfold.ts";
 
 export function startReading(session: Session, tool: string, faults: Diagnostic[]): Reading {
@@ -47,6 +48,7 @@ export function startReading(session: Session, tool: string, faults: Diagnostic[
     onMissing: (name) => faults.push(diagnose("unresolvedName", locationOf(name), { tool, name: name.text ?? "" })),
     insides: new WeakMap(),
     open: new Set(),
+    builders: new Set(),
     ids: new Map(),
     steps: 0,
     definitions: new Map(),
@@ -62,7 +64,10 @@ export function startReading(session: Session, tool: string, faults: Diagnostic[
 
 function readWithinLimits(reading: Reading, type: Type, written: Syntax | undefined, place: Place): Draft {
   try {
-    return readType(reading, type, unfold(reading, written), place);
+    const known = reading.builders.size;
+    const draft = readType(reading, type, unfold(reading, written), place);
+    if (!place.isForeign) warnOfLostRules(reading, [...reading.builders].slice(known), place);
+    return draft;
   } catch (error) {
     if (!(error instanceof TooBig)) throw error;
     reading.open.clear();

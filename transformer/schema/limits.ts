@@ -7,3 +7,6 @@ export class TooBig extends Error {}
 
 /** How many properties, item types and map entries of a return type are described. Its deeper parts are open. */
 export const MAX_RESULT_SCHEMAS = 300;
+
+/** An input schema larger than this gets a warning. */
+export const LARGE_SCHEMA_BYTES = 20_000;

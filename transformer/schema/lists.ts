@@ -1,12 +1,14 @@
 /** Arrays, tuples, and the platform's classes that travel as JSON. */
 import type { Compiler, Property, Type } from "../compiler/port.ts";
 import { platformName } from "../source/known-names.ts";
-import { partsOf } from "../source/nodes.ts";
-import type { Session } from "../source/session.ts";
-import { type Draft, isAnything } from "./draft.ts";
+import { membersOf, partsOf } from "../source/nodes.ts";
+import { type Draft, fingerprint, isAnything } from "./draft.ts";
+import { type Field, fieldsOf } from "./fields.ts";
 import { below, type Place, type Reading, refuse } from "./reading.ts";
-import type { Choice, Hint } from "./written/hints.ts";
+import { type Choice, type Hint, intersect } from "./written/hints.ts";
 import { itemsOf } from "./written/inside.ts";
+
+const AFTER_REST = "a tuple with elements after its rest";
 
 const unlessAnything = (draft: Draft): Draft | undefined => (isAnything(draft) ? undefined : draft);
 
@@ -53,10 +55,10 @@ export function readPlatformType(reading: Reading, type: Type, choice: Choice | 
 export function readTuple(reading: Reading, type: Type, choice: Choice | undefined, place: Place): Draft {
   const elements = reading.session.compiler.elementsOf(type);
   const written = choice ? itemsOf(reading, choice) : [];
-  const hints: Hint[] = written.length === elements.length ? written : [];
+  const hints: readonly Hint[] = written.length === elements.length ? written : [];
   const restAt = elements.findIndex(({ arity }) => arity === "rest");
   if (restAt >= 0 && restAt < elements.length - 1) {
-    return refuse(reading, "unsupportedType", place, { what: "a tuple with elements after its rest" });
+    return refuse(reading, "unsupportedType", place, { what: AFTER_REST });
   }
   const drafts = elements.map((element, index) => {
     const draft = reading.readType(element.type, hints[index] ?? [], below(place, `[${index}]`));
@@ -73,26 +75,79 @@ export function readTuple(reading: Reading, type: Type, choice: Choice | undefin
   };
 }
 
-/** One array or tuple among the parts of a type. */
-export interface ListPart {
-  /** The types of its first elements, and how many of those must be there. */
-  first: Type[];
-  required: number;
-  /** The type of the elements after them, if there can be any. */
-  rest: Type | undefined;
+/** The type of the items of an interface or a class that extends `Array`, as of `Array` itself. */
+export function arrayItemsOf(compiler: Compiler, type: Type): Type | undefined {
+  const index = compiler.indexesOf(type).find(({ key }) => compiler.typeKind(key) === "number");
+  const isArrayMethod = ({ entity }: Property): boolean =>
+    /^(concat|every)$/.test(entity.name) && compiler.filesOf(entity).some(compiler.isStandardLibrary);
+  return index && compiler.propertiesOf(type).filter(isArrayMethod).length === 2 ? index.value : undefined;
 }
 
-/** Whether a property is one that every array has. */
-const isArrayMember = (compiler: Compiler, { entity }: Property): boolean =>
-  compiler.filesOf(entity).some(compiler.isStandardLibrary);
-
-/** The parts of `type` that are interfaces or classes which extend `Array`. */
-export function listPartsOf({ compiler }: Session, type: Type): ListPart[] {
+/** What each list among the parts of `type` asks of the item at `position`, beyond what its properties say. */
+function restTypesAt(compiler: Compiler, type: Type, position: number): Type[] {
   return partsOf(compiler, type).flatMap((part) => {
-    if (compiler.typeKind(part) !== "object") return [];
-    const inherited = compiler.propertiesOf(part).filter((each) => /^(concat|every)$/.test(each.entity.name));
-    if (inherited.length < 2 || !inherited.every((each) => isArrayMember(compiler, each))) return [];
-    const index = compiler.indexesOf(part).find(({ key }) => compiler.typeKind(key) === "number");
-    return index ? [{ first: [], required: 0, rest: index.value }] : [];
+    if (compiler.typeKind(part) !== "tuple") return arrayItemsOf(compiler, part) ?? [];
+    const rest = compiler.elementsOf(part).findIndex(({ arity }) => arity === "rest");
+    return rest >= 0 && rest <= position
+      ? compiler
+          .elementsOf(part)
+          .slice(rest)
+          .map((each) => each.type)
+      : [];
   });
+}
+
+/**
+ * An interface that extends a list, or an intersection of lists. The checker gives their first items as the properties
+ * `0`, `1` and so on, and their lengths as the type of `length`.
+ */
+export function readCombinedList(reading: Reading, type: Type, choice: Choice | undefined, place: Place): Draft {
+  const { compiler } = reading.session;
+  const fields = fieldsOf(compiler, type);
+  const isExtra = ({ entity, optional, unnamed }: Field): boolean =>
+    !optional &&
+    !unnamed &&
+    !/^(\d+$|length$|_)/.test(entity.name) &&
+    !compiler.filesOf(entity).some(compiler.isStandardLibrary);
+  const hasItemsAfterRest = (part: Type): boolean =>
+    compiler.typeKind(part) === "tuple" &&
+    compiler
+      .elementsOf(part)
+      .slice(0, -1)
+      .some(({ arity }) => arity === "rest");
+  if (fields.some(isExtra))
+    return refuse(reading, "unsupportedType", place, { what: "a list with properties of its own" });
+  if (partsOf(compiler, type).some(hasItemsAfterRest))
+    return refuse(reading, "unsupportedType", place, { what: AFTER_REST });
+
+  const written = (choice?.atoms ?? []).map((atom) => itemsOf(reading, { atoms: [atom], aliases: [] }));
+  const readItem = (position: number, step: string, own: Type[]): Draft => {
+    const types = [...own, ...restTypesAt(compiler, type, position)];
+    const isWithin = (a: Type, b: Type): boolean =>
+      membersOf(compiler, a).every((each) => compiler.typeKind(each) === "undefined" || compiler.isAssignable(each, b));
+    const narrowest = types.find((a) => types.every((b) => isWithin(a, b)));
+    if (!narrowest)
+      return refuse(reading, "unsupportedType", place, { what: "an intersection of lists of different items" });
+    const hint = written.reduce((all: Hint, hints) => intersect(all, hints[position] ?? hints.at(-1) ?? []), []);
+    return reading.readType(narrowest, hint, below(place, step));
+  };
+
+  const byName = new Map(fields.map((field) => [field.entity.name, field]));
+  const lengths = membersOf(compiler, byName.get("length")?.type as Type);
+  const isBounded = lengths.every((each) => compiler.typeKind(each) === "literal");
+  const counts = isBounded ? lengths.map((each) => Number(compiler.literalOf(each))) : [];
+  const maxItems = isBounded ? Math.max(...counts) : undefined;
+  const first: Field[] = [];
+  while (byName.has(`${first.length}`) && first.length !== maxItems) first.push(byName.get(`${first.length}`) as Field);
+  const prefixItems = first.map((field, position) => readItem(position, `[${position}]`, [field.type]));
+  const required = first.findLastIndex(({ optional }) => !optional) + 1;
+  const items = first.length === maxItems ? undefined : readItem(first.length, "[]", []);
+  const isUniform = !!items && prefixItems.every((each) => fingerprint(each) === fingerprint(items));
+  return {
+    type: "array",
+    prefixItems: isUniform || prefixItems.length === 0 ? undefined : prefixItems,
+    items: items && unlessAnything(items),
+    minItems: Math.max(required, isBounded ? Math.min(...counts) : 0) || undefined,
+    maxItems,
+  };
 }

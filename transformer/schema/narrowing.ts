@@ -4,6 +4,11 @@ import { locationOf } from "../source/text.ts";
 import type { Draft } from "./draft.ts";
 import type { Place, Reading, Unsendable } from "./reading.ts";
 
+export const NO_VALUE = "a type with no JSON value";
+
+/** Such a member or optional property is no loss, so it is left out of anyone's type without a word. */
+export const hasNoValue = ({ values }: Unsendable): boolean => (values as { what?: string }).what === NO_VALUE;
+
 export function whatOf({ fault, values }: Unsendable): string {
   const { what, member, option } = values as Record<string, string>;
   switch (fault) {
@@ -40,14 +45,6 @@ export function attempt({ unsendable, leftOut }: Reading, read: () => Draft): At
   const causes = unsendable.splice(faultsBefore);
   if (causes.length > 0) leftOut.length = leftOutBefore;
   return { draft, causes };
-}
-
-/** The draft of something optional, or `undefined` if it cannot be sent. */
-export function readOrLeaveOut(reading: Reading, place: Place, read: () => Draft): Draft | undefined {
-  const { draft, causes } = attempt(reading, read);
-  if (!causes[0]) return draft;
-  leaveOut(reading, place, "it", causes[0]);
-  return undefined;
 }
 
 /** Turns the types that were refused and not left out into diagnostics. */

@@ -1,100 +1,35 @@
 /** Interfaces, data classes, records and their intersections. */
 import type { Compiler, Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
-import { docOf } from "../source/comments.ts";
-import { documentedAncestor } from "../source/inherited.ts";
-import { literalAt } from "../source/literals.ts";
-import { allowsUndefined, compare, isCallable, membersOf, presentMembers } from "../source/nodes.ts";
-import { hasModifier } from "../source/text.ts";
-import { type Draft, FIELD, objectDraft } from "./draft.ts";
+import { isPlatformEntity } from "../source/known-names.ts";
+import { compare, isCallable, membersOf, partsOf } from "../source/nodes.ts";
+import { type Draft, objectDraft } from "./draft.ts";
 import { type Field, fieldsOf, inWrittenOrder, isMark } from "./fields.ts";
 import { recordDraft } from "./lists.ts";
-import { attempt, readOrLeaveOut } from "./narrowing.ts";
-import { applyFilter, type PathFilter, type PathOption } from "./paths.ts";
+import { attempt } from "./narrowing.ts";
 import { NUMBER } from "./patterns.ts";
-import { below, isForeignNode, type Place, type Reading, refuse } from "./reading.ts";
-import { applyDoc } from "./tags.ts";
+import { behaviourOf, isForeignField, isOptional, readProperty, type Written } from "./properties.ts";
+import { below, type Place, type Reading, refuse } from "./reading.ts";
 import { unionOf } from "./unions.ts";
-import type { Choice, Hint } from "./written/hints.ts";
+import { warnIfCollapsed } from "./warnings.ts";
+import { builtFrom } from "./written/builders.ts";
+import type { Choice } from "./written/hints.ts";
 import { insideOf } from "./written/inside.ts";
 import type { Inside } from "./written/unfolding.ts";
 
-/** An object that only marks the type that it is intersected with. */
-export const isBrand = (compiler: Compiler, type: Type): boolean =>
-  compiler.propertiesOf(type).every(({ entity, unnamed }) => unnamed || entity.name.startsWith("_"));
-
-/** What makes an object more than data, if anything does. */
-function behaviourOf(compiler: Compiler, { entity, type, declarations }: Field): string | undefined {
-  for (const declaration of declarations) {
-    const kind = compiler.kind(declaration);
-    if (kind === "PropertySignature") continue;
-    if (kind.startsWith("Method") && isCallable(compiler, presentMembers(compiler, type)[0] ?? type)) {
-      return `the method ${declaration.name?.getText()}`;
-    }
-    if (kind.endsWith("Accessor")) return `the accessor ${entity.name}`;
-    const isHidden = compiler.kind(declaration.name) === "PrivateIdentifier";
-    if (isHidden || hasModifier(declaration, "private", "protected"))
-      return `the private member ${declaration.name?.text}`;
-  }
-  return undefined;
-}
-
-/** The declarations whose comments and written types count. */
-const declarationsOf = ({ session: { compiler } }: Reading, field: Field): Syntax[] =>
-  field.declarations.filter((each) => !compiler.isStandardLibrary(each.getSourceFile().fileName));
-
-/** A property that a mapped type made has no declaration, and belongs to whoever wrote the place of its holder. */
-const isForeignField = (reading: Reading, { declarations }: Field, holder: Place): boolean =>
-  declarations.length > 0 ? declarations.every((each) => isForeignNode(reading, each)) : !!holder.isForeign;
-
-const isOptional = (compiler: Compiler, field: Field): boolean =>
-  field.optional || allowsUndefined(compiler, field.type);
-
-function placeOfField(reading: Reading, field: Field, holder: Place, filter: PathFilter | undefined): Place {
-  const { compiler } = reading.session;
-  const [declaration] = declarationsOf(reading, field);
-  const place = below(holder, `.${field.entity.name}`);
-  place.filter = filter;
-  place.isForeign = isForeignField(reading, field, holder);
-  if (declaration?.name && !isForeignNode(reading, declaration)) place.at = declaration.name;
-  if (compiler.annotationsOf(declaration)?.type) place.inferred = false;
-  else if (/^(Parameter|Property(Signature|Declaration))$/.test(compiler.kind(declaration))) place.inferred = true;
-  if (holder.optionalPath !== undefined && isOptional(compiler, field)) place.optionalPath = place.path;
-  return place;
-}
-
-function readField(reading: Reading, field: Field, written: Hint | undefined, place: Place): Draft {
-  const { session } = reading;
-  const { compiler } = session;
-  const declarations = declarationsOf(reading, field);
-  const [declaration] = declarations;
-  const hint = written?.length ? written : reading.unfold(reading.session.compiler.annotationsOf(declaration)?.type);
-  const draft = reading.readType(field.type, hint, place);
-  draft[FIELD] = { at: place.at, described: false, isForeign: place.isForeign };
-  const kinds = (type: Type): string =>
-    [...new Set(presentMembers(compiler, type).map(compiler.typeKind))].sort().join();
-  const inherited = declaration && !docOf(session, declaration) && documentedAncestor(session, declaration);
-  for (const each of inherited ? [inherited, ...declarations] : declarations) {
-    const doc = docOf(session, each);
-    // A mapped type keeps a property's comment even when it replaces the type that the tags were written for.
-    const isRetyped = (): boolean => kinds(compiler.typeAt(each)) !== kinds(field.type);
-    if (doc) applyDoc(reading, draft, doc, doc.description, doc.tags, place, isRetyped);
-  }
-  if (field.optional && compiler.kind(declaration) === "Parameter" && declaration?.initializer) {
-    draft.default ??= literalAt(compiler, declaration.initializer);
-  }
-  return draft;
-}
+export { SKIPPED } from "./properties.ts";
 
 type Index = ReturnType<Compiler["indexesOf"]>[number];
 
-function withIndexes(
-  reading: Reading,
-  draft: Draft,
-  indexes: Index[],
-  inside: Inside | undefined,
-  place: Place,
-): Draft {
+/** An object whose named properties have been read. */
+interface Named {
+  draft: Draft;
+  /** All that it declares, offered or not. */
+  fields: Field[];
+  inside: Inside | undefined;
+}
+
+function withIndexes(reading: Reading, { draft, inside }: Named, indexes: Index[], place: Place): Draft {
   const first = indexes[0] as Index;
   if (indexes.some(({ value }) => value !== first.value)) {
     return refuse(reading, "unsupportedType", place, { what: "an object with index signatures of different types" });
@@ -113,51 +48,17 @@ function withIndexes(
   return names.length > 0 ? { ...draft, ...record } : record;
 }
 
-/** A property that the model is offered. */
-interface Offered {
-  field: Field;
-  place: Place;
-  /** Whether it is left out, and no fault, if it cannot be sent. */
-  isDispensable: boolean;
-}
-
-/** Applies the options' paths and `Place.avoid`, neither of which looks at a property's type. */
-function offer(reading: Reading, field: Field, holder: Place): Offered | undefined {
-  const { name } = field.entity;
-  const { skippedBy, isNamed, filter } = applyFilter(holder.filter, name, field.type);
-  const place = placeOfField(reading, field, holder, filter);
-  const isRequired = !isOptional(reading.session.compiler, field);
-  const isDispensable = !isRequired && !!place.isForeign && !isNamed;
-  const reason = skippedBy ? SKIPPED[skippedBy] : isDispensable && holder.avoid?.(name);
-  if (!reason) return { field, place, isDispensable };
-  if (isRequired && skippedBy && skippedBy !== "fixed")
-    refuse(reading, "requiredLeftOut", place, { option: skippedBy });
-  reading.leftOut.push({ path: place.path, reason });
-  return undefined;
-}
-
-export const SKIPPED: Record<PathOption, string> = {
-  pick: "pick does not name it",
-  omit: "omit names it",
-  fixed: "fixed supplies it",
-};
-
-/** Adds the index signatures to `draft`, unless the object is to be closed. */
-function readIndexes(
-  reading: Reading,
-  type: Type,
-  named: { draft: Draft; fields: Field[] },
-  inside: Inside | undefined,
-  place: Place,
-): Draft {
+/** Adds the index signatures of `type`, unless the object is to be closed. */
+function readIndexes(reading: Reading, type: Type, named: Named, place: Place): Draft {
   const { compiler } = reading.session;
   const { draft, fields } = named;
   const indexes = compiler
     .indexesOf(type)
     .filter(({ key, value }) => compiler.typeKind(key) !== "symbol" && compiler.typeKind(value) !== "never");
   if (indexes.length === 0) return draft;
-  const inner = fields.length > 0 ? { ...place, filter: undefined } : place;
-  const read = (): Draft => withIndexes(reading, draft, indexes, inside, inner);
+  // Paths that reach an object with named properties are about those.
+  const read = (): Draft =>
+    withIndexes(reading, named, indexes, fields.length > 0 ? { ...place, filter: undefined } : place);
   const close = (reason: string): Draft => {
     reading.leftOut.push({ path: below(place, ".*").path, reason });
     return draft;
@@ -173,39 +74,72 @@ function readIndexes(
   return causes.length === 0 ? open : close("the values of other keys cannot be sent");
 }
 
+/** Refuses an object that is more than data. An optional method is a property like any other, and can be left out. */
+function refuseBehaviour(reading: Reading, type: Type, fields: Field[], place: Place): Draft | undefined {
+  const { compiler } = reading.session;
+  const behaviours = fields.flatMap((field) => (field.optional ? [] : (behaviourOf(compiler, field) ?? [])));
+  if (behaviours.length === 0) {
+    const isClass = fields.every(({ entity }) => entity.name === "prototype") && compiler.isConstructor(type);
+    return isClass ? refuse(reading, "unsupportedType", place, { what: "a class" }) : undefined;
+  }
+  const entity = compiler.entityOf(type);
+  if (entity && !entity.name.startsWith("__") && isPlatformEntity(compiler, entity)) {
+    return refuse(reading, "unsupportedType", place, { what: `of the class ${entity.name}` });
+  }
+  const member = behaviours.sort().find((each) => !each.includes("[")) ?? (behaviours[0] as string);
+  return refuse(reading, "objectWithMethods", place, { member });
+}
+
+/** The type `{}`, which any value has but null. As the whole input, it means that there are no arguments. */
+function isAnyValue(compiler: Compiler, type: Type, place: Place): boolean {
+  const entity = compiler.typeKind(type) === "object" ? compiler.entityOf(type) : undefined;
+  const isBraces = entity?.name === "__type" && compiler.declarationsOf(entity).length === 0;
+  return isBraces && place.path !== "";
+}
+
+const ANY_BUT_NULL = ["string", "number", "boolean", "array", "object"] as const;
+
 export function readObject(reading: Reading, type: Type, choice: Choice | undefined, place: Place): Draft {
   const { compiler } = reading.session;
   if (isCallable(compiler, type)) return refuse(reading, "unsupportedType", place, { what: "a function" });
   const all = fieldsOf(compiler, type);
-  // An optional method is a property like any other, which can be left out.
-  const behaviours = all.flatMap((field) => (field.optional ? [] : (behaviourOf(compiler, field) ?? [])));
-  if (behaviours.length > 0) {
-    return refuse(reading, "objectWithMethods", place, { member: behaviours.sort()[0] as string });
+  if (all.length === 0 && !place.isForeign && isAnyValue(compiler, type, place)) {
+    return { anyOf: ANY_BUT_NULL.map((each) => ({ type: each })) };
   }
-  if (all.every(({ entity }) => entity.name === "prototype") && compiler.isConstructor(type)) {
-    return refuse(reading, "unsupportedType", place, { what: "a class" });
-  }
+  const refused = refuseBehaviour(reading, type, all, place);
+  if (refused) return refused;
 
-  const isAbsent = (field: Field): boolean =>
-    membersOf(compiler, field.type).every((member) => compiler.typeKind(member) === "undefined");
   const inside = choice && insideOf(reading, choice);
-  const fields = inWrittenOrder(
-    all.filter((field) => !isMark(compiler, field, type) && !isAbsent(field)),
-    inside?.members.keys() ?? [],
-  );
+  const fields = all.filter((field) => !isMark(compiler, field, type));
+  const built = fields.some(({ declarations }) => declarations.length === 0)
+    ? builtFrom(
+        reading,
+        fields.map(({ entity }) => entity.name),
+      )
+    : undefined;
+  const partsWith = (name: string): number =>
+    partsOf(compiler, type).filter((part) => compiler.propertiesOf(part).some(({ entity }) => entity.name === name))
+      .length;
+  const writtenFor = (name: string): Written => {
+    const member = inside?.members.get(name);
+    // A mapped type may seem to have a key that it has not, and must not add its bounds to another part's property.
+    const isSure = !member?.parts || member.parts === partsWith(name);
+    return {
+      hint: () => (member && isSure ? member.hint() : []),
+      origins: () => [...(member?.origins() ?? []), ...(built?.has(name) ? [built.get(name) as Syntax] : [])],
+    };
+  };
+
   const properties: [string, Draft][] = [];
   const required: string[] = [];
-  for (const offered of fields.flatMap((field) => offer(reading, field, place) ?? [])) {
-    const { field } = offered;
+  for (const field of inWrittenOrder(fields, built?.keys() ?? inside?.members.keys() ?? [])) {
     const { name } = field.entity;
-    const member = field.optional && behaviourOf(compiler, field);
-    const read = (): Draft =>
-      member
-        ? refuse(reading, "unsupportedType", offered.place, { what: member })
-        : readField(reading, field, inside?.members.get(name)?.hint(), offered.place);
-    const draft = offered.isDispensable ? readOrLeaveOut(reading, offered.place, read) : read();
+    if (membersOf(compiler, field.type).every((member) => compiler.typeKind(member) === "undefined")) continue;
+    const draft = readProperty(reading, field, writtenFor(name), place);
     if (draft) properties.push([name, draft]);
-    if (!isOptional(compiler, field)) required.push(name);
+    if (draft && !isOptional(compiler, field)) required.push(name);
   }
-  return readIndexes(reading, type, { draft: objectDraft(properties, required), fields }, inside, place);
+  const draft = readIndexes(reading, type, { draft: objectDraft(properties, required), fields, inside }, place);
+  if (fields.length === 0 && choice) warnIfCollapsed(reading, draft, choice, place);
+  return draft;
 }

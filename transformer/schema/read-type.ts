@@ -4,21 +4,19 @@ import type { Syntax } from "../compiler/syntax.ts";
 import { platformName } from "../source/known-names.ts";
 import { compare, membersOf, partsOf } from "../source/nodes.ts";
 import { type Draft, fingerprint } from "./draft.ts";
+import { isBrand, isEmpty, isHolder } from "./intersections.ts";
 import { MAX_SCHEMAS, TooBig } from "./limits.ts";
-import { readPlatformType, readTuple } from "./lists.ts";
-import { type Attempt, attempt, leaveOut } from "./narrowing.ts";
-import { isBrand, readObject } from "./objects.ts";
+import { arrayItemsOf, readCombinedList, readPlatformType, readTuple } from "./lists.ts";
+import { type Attempt, attempt, hasNoValue, leaveOut, NO_VALUE } from "./narrowing.ts";
+import { readObject } from "./objects.ts";
 import { readPrimitive } from "./primitives.ts";
 import { isForeignNode, type Place, type Reading, refuse } from "./reading.ts";
 import { named, type Recurring, readOnce } from "./recursion.ts";
-import { applyAliases } from "./tags.ts";
+import { applyAliases, applyTypeTags } from "./tags.ts";
 import { unionOf } from "./unions.ts";
 import type { Hint } from "./written/hints.ts";
 import { type Match, matchMembers } from "./written/match.ts";
 import { aliasesInside, spellingOf } from "./written/spelling.ts";
-
-const isHolder = ({ session: { compiler } }: Reading, type: Type): boolean =>
-  partsOf(compiler, type).every((part) => /^(object|tuple)$/.test(compiler.typeKind(part)));
 
 function readHolder(reading: Reading, { type, choice }: Match, aliases: Syntax[], place: Place): Draft {
   const { session } = reading;
@@ -26,24 +24,26 @@ function readHolder(reading: Reading, { type, choice }: Match, aliases: Syntax[]
   const parts = partsOf(compiler, type);
   const special = parts.find((part) => compiler.typeKind(part) === "tuple" || platformName(session, part));
   const read = (): Draft => {
-    if (!special) return readObject(reading, type, choice, place);
-    if (!parts.every((part) => part === special || isBrand(compiler, part))) {
-      return refuse(reading, "unsupportedType", place, { what: "an intersection with a list or a built-in class" });
+    if (special && parts.every((part) => part === special || isBrand(compiler, part))) {
+      const readSpecial = compiler.typeKind(special) === "tuple" ? readTuple : readPlatformType;
+      return readSpecial(reading, special, choice, place);
     }
-    const readSpecial = compiler.typeKind(special) === "tuple" ? readTuple : readPlatformType;
-    return readSpecial(reading, special, choice, place);
+    if (arrayItemsOf(compiler, type)) return readCombinedList(reading, type, choice, place);
+    if (!special) return readObject(reading, type, choice, place);
+    return refuse(reading, "unsupportedType", place, { what: "an intersection with a built-in class" });
   };
   const entity = parts.length === 1 && !special ? compiler.entityOf(type) : undefined;
-  const isNamed = entity && !entity.name.startsWith("__");
-  const declarations = isNamed ? [...aliases, ...compiler.declarationsOf(entity)] : aliases;
+  const own = entity && !entity.name.startsWith("__") ? compiler.declarationsOf(entity) : [];
   const recurring: Recurring = {
     types: [type],
-    declaration: (isNamed && compiler.declarationsOf(entity)[0]) || aliases[0],
+    declaration: own[0] ?? aliases[0],
     isList: !!special,
     spelling: spellingOf(reading, choice, aliases),
     typeArguments: () => aliasesInside(reading, choice),
   };
-  return readOnce(reading, recurring, place, () => applyAliases(reading, read(), declarations, place));
+  return readOnce(reading, recurring, place, () =>
+    applyAliases(reading, applyTypeTags(reading, read(), type, place), [...aliases, ...own], [type], place),
+  );
 }
 
 function count(reading: Reading): void {
@@ -52,8 +52,11 @@ function count(reading: Reading): void {
 
 function readMember(reading: Reading, match: Match, aliases: Syntax[], place: Place): Draft {
   count(reading);
-  if (isHolder(reading, match.type)) return readHolder(reading, match, aliases, place);
-  return applyAliases(reading, readPrimitive(reading, match, place), aliases, place);
+  const { type } = match;
+  if (isEmpty(reading.session, match)) return refuse(reading, "unsupportedType", place, { what: NO_VALUE });
+  if (isHolder(reading.session.compiler, type)) return readHolder(reading, match, aliases, place);
+  const draft = applyTypeTags(reading, readPrimitive(reading, match, place), type, place);
+  return applyAliases(reading, draft, aliases, [type], place);
 }
 
 /** A key that orders the members that nothing written orders, before they are read. It is equal on every compiler. */
@@ -86,7 +89,7 @@ function sendableMembers(reading: Reading, members: ReadMember[], place: Place):
   const remains = sendable.some(({ draft }) => draft.type !== "null");
   const matches = members.map(({ match }) => match);
   for (const { match, causes } of members) {
-    if (!causes[0]) continue;
+    if (!causes[0] || (sendable.length > 0 && causes.some(hasNoValue))) continue;
     const isAskedFor = causes.every(({ fault }) => fault === "requiredLeftOut");
     if (remains && (isAskedFor || isInForeignUnion(reading, match, matches, place))) {
       leaveOut(reading, place, "a member of its union", causes[0]);
@@ -111,10 +114,18 @@ function readUnion(reading: Reading, matches: Match[], shared: Syntax[], place: 
       const aliases = isNull ? [] : (match.choice?.aliases.filter((alias) => !shared.includes(alias)) ?? []);
       return { match, key, ...attempt(reading, () => readMember(reading, match, aliases, place)) };
     });
+  const faults = reading.unsendable.length;
   const sendable = sendableMembers(reading, members, place);
   sendable.sort((a, b) => byRank(a, b) || byContent(a.draft, b.draft));
-  if (sendable.length < members.length && sendable.every(({ draft }) => draft.type === "null")) return {};
-  return applyAliases(reading, { ...unionOf(sendable.map(({ draft }) => draft)) }, shared, place);
+  if (reading.unsendable.length > faults) return {};
+  const draft = { ...unionOf(sendable.map((member) => member.draft)) };
+  return applyAliases(
+    reading,
+    draft,
+    shared,
+    sendable.map(({ match }) => match.type),
+    place,
+  );
 }
 
 /** The members of a union but `undefined`. A package's type parameter stands for the members of its constraint. */
@@ -142,7 +153,7 @@ export function readType(reading: Reading, type: Type, hint: Hint, place: Place)
   }
   const matches = matchMembers(reading, membersToRead(reading, type, place), hint);
   const [first] = matches;
-  if (!first) return refuse(reading, "unsupportedType", place, { what: "a type with no JSON value" });
+  if (!first) return refuse(reading, "unsupportedType", place, { what: NO_VALUE });
   if (matches.length === 1) return readMember(reading, first, first.choice?.aliases ?? [], place);
 
   const present = matches.filter((match) => compiler.typeKind(match.type) !== "null");
@@ -150,7 +161,7 @@ export function readType(reading: Reading, type: Type, hint: Hint, place: Place)
   const aliases = present[0]?.choice?.aliases ?? [];
   const shared = aliases.filter((alias) => present.every(({ choice }) => choice?.aliases.includes(alias)));
   const read = (): Draft => readUnion(reading, matches, shared, place);
-  if (!present.some((match) => isHolder(reading, match.type))) return named(read(), shared[0]);
+  if (!present.some((match) => isHolder(compiler, match.type))) return named(read(), shared[0]);
   const recurring: Recurring = {
     types: matches.map((match) => match.type),
     declaration: shared[0],

@@ -6,7 +6,7 @@ import { isCallable, isClass, membersOf, partsOf } from "../../source/nodes.ts";
 import type { Session } from "../../source/session.ts";
 import type { Draft } from "../draft.ts";
 import { type Field, fieldsOf, isAccessor, isMark, isPrivate } from "../fields.ts";
-import { listPartsOf } from "../lists.ts";
+import { arrayItemsOf } from "../lists.ts";
 
 export type Form =
   /** A schema with nothing inside it. `{}` is any value. */
@@ -85,8 +85,8 @@ function objectForm(session: Session, type: Type): Form {
   const inherits = (name: string): boolean =>
     all.some(({ entity }) => entity.name === name && isPlatformEntity(compiler, entity));
   if (inherits("stack") || inherits("arrayBuffer")) return { is: "opaque" };
-  const [list] = listPartsOf(session, type);
-  if (list) return { is: "list", items: list.rest as Type };
+  const items = arrayItemsOf(compiler, type);
+  if (items) return { is: "list", items };
   // A subclass of `Map`, a typed array or a promise is written by rules of its own.
   if (all.some(({ entity }) => entity.name === "toJSON") || ["forEach", "then", "next"].some(inherits)) return ANYTHING;
 

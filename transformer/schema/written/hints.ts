@@ -26,6 +26,8 @@ export interface Choice {
   atoms: Atom[];
   /** The declarations of the aliases and enums that led here, outermost first. */
   aliases: Syntax[];
+  /** Set when the checker put these atoms together, by crossing unions or declarations, and nobody wrote them so. */
+  isCrossed?: boolean;
 }
 
 /** The choices in the order written. Empty where nothing written shows them. */
@@ -37,13 +39,29 @@ export const hintOf = (atom: Atom): Hint => [{ atoms: [atom], aliases: [] }];
 
 export const literalKey = (value: LiteralValue): string => `${typeof value}:${value}`;
 
+export const literalOf = ({ atoms }: Choice): LiteralValue | undefined =>
+  atoms.find(({ value }) => value !== undefined)?.value;
+
 export const literalHint = (value: LiteralValue): Hint => hintOf({ key: literalKey(value), value });
 
+const isUnionWithObjects = (hint: Hint): boolean =>
+  hint.length > 1 &&
+  hint.some(({ atoms }) => atoms.some(({ key }) => typeof key !== "string" || /^(Array|tuple)$/.test(key)));
+
 /** The hint for an intersection, which the checker distributes over its parts' unions. */
-export function intersect(left: Hint, right: Hint): Hint {
+export function intersect(left: Hint, right: Hint, areDeclarations = false): Hint {
   if (left.length === 0 || right.length === 0) return [...left, ...right];
   if (left.length * right.length > MAX_SCHEMAS) throw new TooBig();
+  const crosses = areDeclarations || isUnionWithObjects(left) || isUnionWithObjects(right);
   return left.flatMap((a) =>
-    right.map((b) => ({ atoms: [...a.atoms, ...b.atoms], aliases: [...a.aliases, ...b.aliases] })),
+    right.map((b) => ({
+      atoms: [...a.atoms, ...b.atoms],
+      aliases: [...a.aliases, ...b.aliases],
+      isCrossed: a.isCrossed || b.isCrossed || (crosses && !arePrimitives(a, b)),
+    })),
   );
 }
+
+/** Whether both are primitives, perhaps branded. Crossing those puts no new object beside a primitive. */
+const arePrimitives = (a: Choice, b: Choice): boolean =>
+  [a, b].every(({ atoms }) => atoms.some(({ key }) => typeof key === "string" && !/^(Array|Set|Map|tuple)$/.test(key)));

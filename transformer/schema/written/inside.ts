@@ -2,7 +2,7 @@
 import { listOf, type Syntax } from "../../compiler/syntax.ts";
 import { basesOf } from "../../source/nodes.ts";
 import { hasModifier } from "../../source/text.ts";
-import { type Atom, type Choice, type Hint, intersect, NO_SCOPE, type Scope } from "./hints.ts";
+import { type Atom, type Choice, type Hint, intersect, literalOf, NO_SCOPE, type Scope } from "./hints.ts";
 import { bind, follow, type Inside, type Member, type Unfolding } from "./unfolding.ts";
 
 function addMembers(unfolding: Unfolding, inside: Inside, holder: Syntax, scope: Scope): void {
@@ -10,6 +10,7 @@ function addMembers(unfolding: Unfolding, inside: Inside, holder: Syntax, scope:
   const member = (node: Syntax): Member => ({
     node,
     hint: () => unfolding.unfold(compiler.annotationsOf(node)?.type ?? node.initializer, scope),
+    origins: () => [node],
   });
   for (const node of listOf(holder.members ?? holder.properties ?? holder.jsDocPropertyTags)) {
     const kind = compiler.kind(node);
@@ -32,15 +33,37 @@ function addAll(unfolding: Unfolding, inside: Inside, hint: Hint): void {
   }
 }
 
+/** The `T` of each `T[K]` in a mapped type's value. */
+function accessedIn({ session: { compiler } }: Unfolding, value: Syntax | undefined): Syntax[] {
+  const objects: Syntax[] = [];
+  const visit = (node: Syntax): void => {
+    if (compiler.kind(node) === "IndexedAccessType") objects.push(node.objectType as Syntax);
+    node.forEachChild(visit);
+  };
+  if (value) visit(value);
+  return objects;
+}
+
 function addMapped(unfolding: Unfolding, inside: Inside, node: Syntax, scope: Scope): void {
   const parameter = node.typeParameter as Syntax;
   for (const key of unfolding.unfold(parameter.constraint, scope)) {
     const keyed = (): Scope => new Map(scope).set(parameter, [key]);
-    const value: Member = { node, hint: () => unfolding.unfold(node.type, keyed()) };
-    for (const { atoms } of node.nameType ? unfolding.unfold(node.nameType, keyed()) : [key]) {
-      const name = atoms.find((atom) => atom.value !== undefined)?.value;
+    const origins = (): readonly Syntax[] =>
+      follow(unfolding, key, () => {
+        const [object] = accessedIn(unfolding, node.type).flatMap((each) => unfolding.unfold(each, keyed()));
+        return (
+          (object &&
+            insideOf(unfolding, object)
+              .members.get(String(literalOf(key)))
+              ?.origins()) ??
+          []
+        );
+      });
+    const value: Member = { node, hint: () => unfolding.unfold(node.type, keyed()), origins };
+    for (const renamed of node.nameType ? unfolding.unfold(node.nameType, keyed()) : [key]) {
+      const name = literalOf(renamed);
       if (name !== undefined) inside.members.set(String(name), value);
-      else inside.index = { key: { node, hint: () => [key] }, value };
+      else inside.index = { key: { node, hint: () => [key], origins }, value };
     }
   }
 }
@@ -63,12 +86,19 @@ function insideAtom(unfolding: Unfolding, { node, scope = NO_SCOPE, entity, args
   return inside;
 }
 
+const both = (a: Member, b: Member): Member => ({
+  node: b.node,
+  hint: () => intersect(a.hint(), b.hint(), true),
+  origins: () => [...a.origins(), ...b.origins()],
+  parts: (a.parts ?? 1) + 1,
+});
+
 function merge(insides: Inside[]): Inside {
   const merged: Inside = { members: new Map() };
   for (const { members, index } of insides) {
     for (const [name, member] of members) {
       const earlier = merged.members.get(name);
-      merged.members.set(name, earlier ? { ...member, hint: () => intersect(earlier.hint(), member.hint()) } : member);
+      merged.members.set(name, earlier ? both(earlier, member) : member);
     }
     if (index) merged.index = index;
   }
@@ -85,17 +115,33 @@ export function insideOf(unfolding: Unfolding, { atoms }: Choice): Inside {
   return inside;
 }
 
+/** The items of the list that an interface or a class extends. */
+function inheritedItems(unfolding: Unfolding, { entity, args = [] }: Atom): readonly Hint[] {
+  const declarations = entity ? unfolding.session.compiler.declarationsOf(entity) : [];
+  return declarations.flatMap((declaration) =>
+    follow(unfolding, declaration, () =>
+      basesOf(declaration)
+        .flatMap((base) => unfolding.unfold(base, bind(unfolding, declaration, args)))
+        .flatMap((base) => itemsOf(unfolding, base)),
+    ),
+  );
+}
+
 /** One hint for each element of a tuple, or for each type argument of an array, a set or a map. */
-export function itemsOf(unfolding: Unfolding, { atoms }: Choice): Hint[] {
+export function itemsOf(unfolding: Unfolding, { atoms }: Choice): readonly Hint[] {
   const { compiler } = unfolding.session;
   const list = atoms.find(({ key }) => key === "Array" || key === "tuple" || key === "Set" || key === "Map");
-  if (!list?.node) return list?.args ?? [];
-  const { node, scope } = list;
+  if (!list) return atoms.flatMap((atom) => inheritedItems(unfolding, atom));
+  const { node, scope, args = [] } = list;
+  if (!node) return args;
   if (node.elementType) return [unfolding.unfold(node.elementType, scope)];
-  return listOf(node.elements).flatMap((element) => {
-    const kind = compiler.kind(element);
-    const hint = unfolding.unfold(kind === "SpreadElement" ? element.expression : element, scope);
-    const isSpread = kind === "RestType" || kind === "SpreadElement" || element.dotDotDotToken;
-    return isSpread && hint[0] ? itemsOf(unfolding, hint[0]) : [hint];
-  });
+  // A tuple that spreads itself, as `[H, ...Copy<R>]` does, is followed once.
+  return follow(unfolding, node, () =>
+    listOf(node.elements).flatMap((element) => {
+      const kind = compiler.kind(element);
+      const hint = unfolding.unfold(kind === "SpreadElement" ? element.expression : element, scope);
+      const isSpread = kind === "RestType" || kind === "SpreadElement" || element.dotDotDotToken;
+      return isSpread && hint[0] ? itemsOf(unfolding, hint[0]) : [hint];
+    }),
+  );
 }

@@ -73,7 +73,7 @@ function candidates(unfolding: Unfolding, byKey: Map<unknown, Choice[]>, type: T
     .map((part) => keysOf(unfolding, part).flatMap((key) => byKey.get(key) ?? []))
     .filter((list) => list.length > 0);
   const found = [...new Set(lists[0])].filter((choice) => lists.every((list) => list.includes(choice)));
-  const isHolder = partsOf(compiler, type).every((part) => /^(object|tuple)$/.test(compiler.typeKind(part)));
+  const isHolder = partsOf(compiler, type).every((part) => /^(object|tuple|anyObject)$/.test(compiler.typeKind(part)));
   const isSure = levels === 0 || !isHolder || (levels === LEVELS_COMPARED && found.length < 2);
   return isSure ? found : found.filter((choice) => fitsInside(unfolding, choice, type, levels));
 }

@@ -12,6 +12,8 @@ export function idOf({ ids }: Unfolding, value: unknown): number {
 function hintId(unfolding: Unfolding, hint: Hint): number {
   const { ids } = unfolding;
   if (!ids.has(hint)) {
+    // The default of a type parameter is unfolded in the scope that comes to hold it.
+    idOf(unfolding, hint);
     const spellings = hint.map((choice) => spellingOf(unfolding, choice, choice.aliases));
     ids.set(hint, idOf(unfolding, spellings.join("|")));
   }
@@ -26,7 +28,7 @@ export function spellingOf(unfolding: Unfolding, choice: Choice | undefined, ali
     const typeArguments = typeArgumentsOf(atom).map((hint) => hintId(unfolding, hint));
     return `${idOf(unfolding, atom.node ?? atom.key)}<${typeArguments}>`;
   });
-  return `${atoms.join("&")}@${aliases.map((alias) => idOf(unfolding, alias))}`;
+  return `${atoms.join("&")}${choice?.isCrossed ? "*" : ""}@${aliases.map((alias) => idOf(unfolding, alias))}`;
 }
 
 /** Only the aliases that a choice's type arguments were written with. */

@@ -6,7 +6,8 @@ import { declarationsNamedBy, lastName, unwrap } from "../../source/nodes.ts";
 import { isInstalled } from "../../source/packages.ts";
 import { firstWord } from "../../source/text.ts";
 import { MAX_SCHEMAS, TooBig } from "../limits.ts";
-import { type Hint, hintOf, intersect, literalHint, NO_SCOPE, type Scope } from "./hints.ts";
+import { builderCallOf } from "./builders.ts";
+import { type Atom, type Hint, hintOf, intersect, literalHint, literalOf, NO_SCOPE, type Scope } from "./hints.ts";
 import { insideOf, itemsOf } from "./inside.ts";
 import { bind, follow, type Unfolding } from "./unfolding.ts";
 
@@ -28,7 +29,7 @@ const KEYS: Partial<Record<SyntaxKind, string>> = {
 const CONTAINER = /^(?:Readonly)?(Array|Set|Map)$/;
 
 const through = (alias: Syntax, hint: Hint): Hint =>
-  hint.map(({ atoms, aliases }) => ({ atoms, aliases: [alias, ...aliases] }));
+  hint.map((choice) => ({ ...choice, aliases: [alias, ...choice.aliases] }));
 
 function unfoldEnumMember({ session: { compiler } }: Unfolding, member: Syntax): Hint {
   const type = compiler.typeAt(member);
@@ -90,11 +91,33 @@ function unfoldMapped(unfolding: Unfolding, node: Syntax, scope: Scope): Hint {
   const [parameter] = compiler.kind(keys) === "TypeOperator" ? declarationsNamedBy(compiler, keys?.type?.typeName) : [];
   const source = parameter && scope.get(parameter);
   if (!source?.length) return hintOf({ key: node, node, scope });
-  return source.flatMap((choice) =>
-    choice.atoms.some(({ key }) => typeof key === "string")
-      ? [choice]
-      : hintOf({ key: node, node, scope: new Map(scope).set(parameter as Syntax, [choice]) }),
-  );
+  return source.flatMap((choice) => {
+    if (choice.atoms.some(({ key }) => typeof key === "string")) return [choice];
+    const atom: Atom = { key: node, node, scope: new Map(scope).set(parameter as Syntax, [choice]) };
+    // `Readonly<Address>` is still an address, so it keeps the comments of one.
+    const [only, other] = choice.atoms;
+    const own = only?.entity && !other ? compiler.declarationsOf(only.entity) : [];
+    return [{ atoms: [atom], aliases: [...choice.aliases, ...own] }];
+  });
+}
+
+/** Takes both branches, as the checker decides. Only a test of literals is decided here, for `Omit` and its like. */
+function unfoldConditional(unfolding: Unfolding, node: Syntax, scope: Scope): Hint {
+  const { compiler } = unfolding.session;
+  const branches = (within: Scope): Hint => [
+    ...new Set([...unfold(unfolding, node.trueType, within), ...unfold(unfolding, node.falseType, within)]),
+  ];
+  const [parameter] = declarationsNamedBy(compiler, node.checkType?.typeName);
+  const tested = parameter && scope.get(parameter);
+  if (!tested?.some((choice) => literalOf(choice) !== undefined)) return branches(scope);
+  const allowed = new Set(unfold(unfolding, node.extendsType, scope).map(literalOf));
+  if (allowed.size === 0 || allowed.has(undefined)) return branches(scope);
+  return tested.flatMap((choice) => {
+    const narrowed = new Map(scope).set(parameter as Syntax, [choice]);
+    const value = literalOf(choice);
+    if (value === undefined) return branches(narrowed);
+    return unfold(unfolding, allowed.has(value) ? node.trueType : node.falseType, narrowed);
+  });
 }
 
 function unfoldAccess(unfolding: Unfolding, node: Syntax, scope: Scope): Hint {
@@ -130,9 +153,11 @@ function unfoldNode(unfolding: Unfolding, node: Syntax, scope: Scope): Hint {
     case "UnionType":
       return listOf(node.types).flatMap(inner);
     case "IntersectionType":
-      return listOf(node.types).map(inner).reduce(intersect);
+      return listOf(node.types)
+        .map(inner)
+        .reduce((left, right) => intersect(left, right));
     case "ConditionalType":
-      return [...new Set([...inner(node.trueType), ...inner(node.falseType)])];
+      return unfoldConditional(unfolding, node, scope);
     case "LiteralType":
       return inner(node.literal);
     case "ParenthesizedType":
@@ -150,8 +175,11 @@ function unfoldNode(unfolding: Unfolding, node: Syntax, scope: Scope): Hint {
       return unfoldMapped(unfolding, node, scope);
     case "IndexedAccessType":
       return unfoldAccess(unfolding, node, scope);
-    case "TypeQuery":
+    case "TypeQuery": {
+      const call = builderCallOf(compiler, node.exprName);
+      if (call) unfolding.builders.add(call);
       return unfoldValue(unfolding, node.exprName);
+    }
     case "Identifier":
     case "PropertyAccessExpression":
       return unfoldValue(unfolding, node);

@@ -7,6 +7,10 @@ import type { Hint, Scope } from "./hints.ts";
 export interface Member {
   node: Syntax;
   hint(): Hint;
+  /** The declarations that it stands for. Those of a mapped type's member are the ones that it was made from. */
+  origins(): readonly Syntax[];
+  /** In an intersection, how many parts seem to have it, if that is more than one. */
+  parts?: number;
 }
 
 export interface Inside {
@@ -21,7 +25,9 @@ export interface Unfolding {
   readonly onMissing: (name: Syntax) => void;
   readonly insides: WeakMap<object, Inside>;
   /** The aliases being followed, so that a recursive one ends. */
-  readonly open: Set<Syntax>;
+  readonly open: Set<object>;
+  /** The calls behind each `typeof value` that was met. See `builders.ts`. */
+  readonly builders: Set<Syntax>;
   /** See `idOf`. */
   readonly ids: Map<unknown, number>;
   steps: number;
@@ -40,7 +46,7 @@ export function bind(unfolding: Unfolding, declaration: Syntax, args: readonly H
 }
 
 /** Follows `declaration` unless that is already under way. */
-export function follow<T>({ open }: Unfolding, declaration: Syntax, read: () => readonly T[]): readonly T[] {
+export function follow<T>({ open }: Unfolding, declaration: object, read: () => readonly T[]): readonly T[] {
   if (open.has(declaration)) return [];
   open.add(declaration);
   const result = read();
