@@ -84,7 +84,7 @@ function refuseBehaviour(reading: Reading, type: Type, fields: Field[], place: P
   }
   const entity = compiler.entityOf(type);
   if (entity && !entity.name.startsWith("__") && isPlatformEntity(compiler, entity)) {
-    return refuse(reading, "unsupportedType", place, { what: `of the class ${entity.name}` });
+    return refuse(reading, "unsupportedType", place, { what: `of the type ${entity.name}` });
   }
   const member = behaviours.sort().find((each) => !each.includes("[")) ?? (behaviours[0] as string);
   return refuse(reading, "objectWithMethods", place, { member });

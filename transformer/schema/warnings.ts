@@ -13,7 +13,7 @@ import { insideOf } from "./written/inside.ts";
 
 const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
-const kilobytes = (bytes: number): string => `${Math.round(bytes / 1000)} KB`;
+const kilobytes = (bytes: number): string => `${Math.ceil(bytes / 1000)} KB`;
 
 /** The bytes of each path that ends at a property of the first object level, with the definitions that it needs. */
 function weighPaths(root: JsonSchema, prefix: string, definitions: JsonSchema["$defs"] = {}): Map<string, number> {
