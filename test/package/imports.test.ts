@@ -26,7 +26,7 @@ test("the runtime imports neither the transformer nor a compiler", () => {
   );
 });
 
-test("the transformer imports only runtime/spec from the runtime", () => {
+test("the transformer imports only runtime/spec and the decoder from the runtime", () => {
   expect(importsUnder("transformer").filter(({ to }) => /^(runtime\/(?!spec\/)|test\/)/.test(to))).toEqual([]);
 });
 

@@ -17,8 +17,6 @@ import type { Choice } from "./written/hints.ts";
 import { insideOf } from "./written/inside.ts";
 import type { Inside } from "./written/unfolding.ts";
 
-export { SKIPPED } from "./properties.ts";
-
 type Index = ReturnType<Compiler["indexesOf"]>[number];
 
 /** An object whose named properties have been read. */

@@ -7,6 +7,7 @@ import type { Location } from "../result.ts";
 import { type Doc, docOf, within } from "../source/comments.ts";
 import { isOwnFile } from "../source/known-names.ts";
 import { presentMembers } from "../source/nodes.ts";
+import type { Session } from "../source/session.ts";
 import { locationOf } from "../source/text.ts";
 import { isExponential } from "./backtracking.ts";
 import { CONSTRAINTS, type Constraint, hasRoom, parseValue } from "./constraints.ts";
@@ -18,6 +19,18 @@ import { type TypeTag, typiaTagsOf } from "./typia.ts";
 /** Whether a comment hides its optional property or parameter from the model. Gives the tag that does. */
 export const hidingTag = (tags: readonly DocTag[]): string | undefined =>
   tags.find(({ name }) => /^(hidden|ignore|internal)$/.test(name))?.name;
+
+/** The same for a parameter, from its own comment or from its entry in `functionDoc`. */
+export function tagHidingParameter(
+  session: Session,
+  { name, declaration }: { name: string | undefined; declaration: Syntax | undefined },
+  functionDoc: Doc | undefined,
+): string | undefined {
+  // The comment before a lone parameter without brackets is its function's.
+  const own = declaration && declaration.pos !== declaration.parent.pos ? docOf(session, declaration) : undefined;
+  const entry = functionDoc?.parameters.find((each) => each.name === name);
+  return hidingTag([...(own?.tags ?? []), ...(entry?.tags ?? [])]);
+}
 
 /** What the model is told of a `@deprecated` among `tags`. */
 export function deprecationOf(tags: readonly TypeTag[]): string | undefined {

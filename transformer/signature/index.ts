@@ -7,10 +7,13 @@ import { type Context, isForeignFile } from "../context.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import type { Candidate } from "../find/findings.ts";
 import type { Diagnostic, ListedTool } from "../result.ts";
+import { examplesOf } from "../schema/examples.ts";
 import { leftOutOf, readWritten, shapeOf, startReading } from "../schema/index.ts";
 import { pathFilter } from "../schema/paths.ts";
 import type { Reading } from "../schema/reading.ts";
 import { readReturns } from "../schema/returns/index.ts";
+import { tagHidingParameter } from "../schema/tags.ts";
+import { warnIfLarge } from "../schema/warnings.ts";
 import { allowsUndefined } from "../source/nodes.ts";
 import { excerpt, locationOf } from "../source/text.ts";
 import type { ToolComment } from "../source/tool-comment.ts";
@@ -23,7 +26,7 @@ import type { InputReading } from "./read-parameter.ts";
 
 export interface ToolTypes {
   /** The fields of the spec that come from types. */
-  fields: Shape & Pick<ToolSpec, "parameters" | "fixed" | "deps" | "returns" | "void">;
+  fields: Shape & Pick<ToolSpec, "parameters" | "fixed" | "deps" | "returns" | "void" | "examples">;
   /** The input with the places of its properties, for the checks. */
   root: Input["root"];
   leftOut: ListedTool["leftOut"];
@@ -61,6 +64,9 @@ export function readTypes(
 ): ToolTypes {
   const { values, own, isBroken } = candidate;
   const parameters = parametersOf(context, signature, implemented);
+  for (const parameter of parameters.filter(({ optional }) => optional)) {
+    parameter.hiddenBy = tagHidingParameter(context, parameter, comment.doc);
+  }
   const input = readParameters(context, candidate, comment.name, parameters);
   const { reading, root } = input;
   const isRequired = !!(values.requireParameterDescriptions ?? context.options.requireParameterDescriptions);
@@ -70,8 +76,11 @@ export function readTypes(
     requireDescriptions(reading, withoutFields(root, userFields(root, values)), comment.text, comment.format);
   }
   const needsDeps = depsOf(context, parameters).some((deps) => !allowsUndefined(context.compiler, deps));
+  const shape = shapeOf(reading, root);
+  warnIfLarge(reading, shape.schema, candidate.at);
   const fields: ToolTypes["fields"] = {
-    ...shapeOf(reading, root),
+    ...shape,
+    ...examplesOf(shape, comment.doc?.tags),
     ...readReturns(context, signature, implemented),
     parameters: input.sources,
     ...(fixed && { fixed }),

@@ -4,8 +4,8 @@ import type { Compiler } from "../compiler/port.ts";
 import { listOf } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import { type Draft, FIELD, objectDraft } from "../schema/draft.ts";
-import { SKIPPED } from "../schema/objects.ts";
 import { applyFilter, type PathFilter } from "../schema/paths.ts";
+import { SKIPPED } from "../schema/properties.ts";
 import type { Reading } from "../schema/reading.ts";
 import { resolve } from "../schema/recursion.ts";
 import { applyDoc } from "../schema/tags.ts";
@@ -29,13 +29,16 @@ const API_KEY = /^[\w.-]{1,64}$/;
 /** The source of a parameter that is left out. No property has this name, so the function gets `undefined`. */
 const NOTHING = "";
 
-/** Why a package's optional parameter is not offered, as far as that shows before its type is read. */
+/** Why an optional parameter is not offered, as far as that shows before its type is read. */
 function reasonsToSetAside(compiler: Compiler, parameters: readonly Parameter[]): Map<Parameter, string> {
   const reasons = new Map<Parameter, string>();
   for (const parameter of parameters.filter(({ isForeign, optional, inject }) => isForeign && optional && !inject)) {
     const isCallback = presentMembers(compiler, parameter.type).every((member) => isCallable(compiler, member));
     const reason = isCallback ? "it is a function" : reasonToHide(parameter.name ?? "");
     if (reason) reasons.set(parameter, reason);
+  }
+  for (const parameter of parameters) {
+    if (parameter.hiddenBy) reasons.set(parameter, `it is marked @${parameter.hiddenBy}`);
   }
   const rest = parameters.filter((parameter) => !parameter.inject && !reasons.has(parameter));
   const last = rest.at(-1);

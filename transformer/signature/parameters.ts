@@ -16,6 +16,8 @@ export interface Parameter {
   written: Syntax | undefined;
   optional: boolean;
   rest: boolean;
+  /** The tag that hides it from the model. */
+  hiddenBy?: string | undefined;
   /** Set when another package declares it. */
   isForeign: boolean;
   inject: Extract<ParameterSource, { inject: string }>["inject"] | undefined;

@@ -8,6 +8,7 @@ import type { Candidate } from "../find/findings.ts";
 import { signatureHolders } from "../find/trace.ts";
 import { mayGive } from "../find/written-options.ts";
 import type { Diagnostic } from "../result.ts";
+import { deprecationOf } from "../schema/tags.ts";
 import { type Doc, docCommentOf, docOf } from "./comments.ts";
 import { documentedAncestor } from "./inherited.ts";
 import { locationOf } from "./text.ts";
@@ -26,7 +27,8 @@ export interface ToolComment {
 
 function describe(doc: Doc | undefined): string {
   if (!doc?.description) return "";
-  return doc.returns ? `${doc.description}\nReturns: ${doc.returns}` : doc.description;
+  const lines = [doc.description, deprecationOf(doc.tags), doc.returns && `Returns: ${doc.returns}`];
+  return lines.filter(Boolean).join("\n");
 }
 
 /** The declarations whose comments may describe the function, the likeliest first. */
