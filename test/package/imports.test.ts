@@ -27,7 +27,7 @@ test("the runtime imports neither the transformer nor a compiler", () => {
 });
 
 test("the transformer imports only runtime/spec and the decoder from the runtime", () => {
-  expect(importsUnder("transformer").filter(({ to }) => /^(runtime\/(?!spec\/)|test\/)/.test(to))).toEqual([]);
+  expect(importsUnder("transformer").filter(({ to }) => /^(runtime\/(?!spec\/|decode\/)|test\/)/.test(to))).toEqual([]);
 });
 
 test("runtime/spec imports nothing from outside itself", () => {
