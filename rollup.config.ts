@@ -18,6 +18,7 @@ type Entries = Record<string, [source: string, ...formats: Format[]]>;
 /** Built together, so that all of them share one copy of each class. */
 const RUNTIME: Entries = {
   index: ["runtime/index.ts", "es", "cjs"],
+  middleware: ["runtime/middleware/index.ts", "es", "cjs"],
   finance: ["runtime/finance/index.ts", "es", "cjs"],
   mcp: ["runtime/hosts/mcp/index.ts", "es", "cjs"],
   "mcp-file": ["runtime/hosts/mcp/serve-file.ts", "es"],

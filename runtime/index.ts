@@ -1,21 +1,19 @@
 export { Agent } from "./agent/agent.ts";
 export type { AsToolOptions } from "./agent/as-tool.ts";
-export type {
-  AgentOptions,
-  Answers,
-  Claims,
-  LastParameter,
-  ModelChoice,
-  ResumeOptions,
-  RunOptions,
-} from "./agent/options.ts";
-export type { FailedRun, PendingCall, Run, RunEvent, Step, ToolCall } from "./agent/run.ts";
+export type { AgentOptions, LastParameter, PrintOptions, ResumeOptions, RunOptions } from "./agent/options.ts";
 export { RunError } from "./agent/run-error.ts";
-export type { RunState } from "./agent/state.ts";
+export type { RunStream } from "./agent/stream.ts";
 export { Task, type TaskOptions } from "./agent/task.ts";
+export type { Answers, ToolCall } from "./call/step.ts";
 export { RetryableError, ToolError, ToolwrightError } from "./errors/classes.ts";
+export type { ErrorCode } from "./errors/codes.ts";
+export type { Middleware, ModelCall, ModelChoice, NextModel, NextRun, RunRequest } from "./loop/middleware.ts";
+export type { FailedRun, Run, RunEvent, Step } from "./loop/run.ts";
+export type { PendingCall, RunState } from "./loop/state.ts";
 export type { HistoryMessage, Message } from "./model/messages.ts";
 export type { Model, ModelReply, ModelRequest, Usage } from "./model/port.ts";
+export type { Claims } from "./policies/claims.ts";
+export type { RunInfo, ToolRequest } from "./policies/policy.ts";
 export { type AnthropicOptions, anthropic } from "./providers/anthropic/index.ts";
 export type { DocFormat, PauseKind } from "./spec/options.ts";
 export type { Json, JsonSchema } from "./spec/spec.ts";
@@ -35,6 +33,7 @@ export type {
   HookOptions,
   HookResult,
   Int,
+  RunContext,
   Tool,
   ToolArguments,
   ToolContext,

@@ -1,41 +1,39 @@
 import { checkNames } from "../base/check-names.ts";
-import { ToolwrightError } from "../errors/classes.ts";
+import { checkHostOptions, HOST_OPTIONS } from "../call/host-options.ts";
+import type { Answers } from "../call/step.ts";
+import { wrongOption } from "../errors/runs.ts";
+import type { ModelChoice } from "../loop/middleware.ts";
+import type { Run } from "../loop/run.ts";
+import type { RunState } from "../loop/state.ts";
+import type { Message } from "../model/messages.ts";
 import type { Model } from "../model/port.ts";
-import { anthropic } from "../providers/anthropic/index.ts";
-import { checkOptions } from "../spec/options.ts";
 import { ToolSet } from "../toolbox/tool-set.ts";
 import type { Tool, ToolSource } from "../tools/types.ts";
 import { type AsToolOptions, agentAsTool } from "./as-tool.ts";
-import { execute } from "./execute.ts";
-import type { AgentOptions, Answers, LastParameter, ModelChoice, ResumeOptions, RunOptions } from "./options.ts";
-import type { Run, RunEvent } from "./run.ts";
-import type { Session } from "./session.ts";
-import { type Base, CALLBACKS, start } from "./start.ts";
-import type { RunState } from "./state.ts";
-import { streamOf } from "./stream.ts";
+import { modelOf } from "./model-choice.ts";
+import {
+  type AgentOptions,
+  type LastParameter,
+  type PrintOptions,
+  type ResumeOptions,
+  type RunOptions,
+  SHARED_OPTIONS,
+} from "./options.ts";
+import { Runner } from "./runner.ts";
+import { type AgentParts, type Launch, start } from "./setup.ts";
+import { type RunStream, streamOf } from "./stream.ts";
 import type { Task } from "./task.ts";
 
-const NAMES = "name system tools maxSteps maxResultChars claims onToolError toolHooks preHook postHook".split(" ");
-
-function modelOf(choice: ModelChoice): Model {
-  if (typeof choice === "string" && /^anthropic\/./.test(choice)) return anthropic(choice.slice("anthropic/".length));
-  if (typeof (choice as Model)?.generate === "function") return choice as Model;
-  throw new ToolwrightError(
-    "invalid-model",
-    `${typeof choice === "string" ? JSON.stringify(choice) : "This"} is not a model. Write "anthropic/<id>", such as ` +
-      '"anthropic/claude-sonnet-5-6". For other providers, use fromAiSdkModel from "toolwright/ai-sdk".',
-  );
-}
+/** On an Agent: its `AgentParts` as they are now, for the hosts that run it, also from another copy of toolwright. */
+export const PARTS = Symbol.for("toolwright.agent");
 
 function checkSettings(settings: AgentOptions): void {
-  checkNames("An Agent", settings, [...NAMES, ...CALLBACKS]);
-  const { toolHooks, preHook, postHook, system = "", maxSteps = 1, maxResultChars = 1, claims } = settings;
-  const fault =
-    checkOptions({ toolHooks, preHook, postHook }, "tool")[0]?.message ||
-    (typeof system !== "string" && '"system" must be text.') ||
-    (!(maxSteps >= 1 && maxResultChars >= 1) && '"maxSteps" and "maxResultChars" must be 1 or more.') ||
-    (claims && typeof claims.claim !== "function" && '"claims" must be { claim(key): Promise<boolean> }.');
-  if (fault) throw new ToolwrightError("invalid-option", fault);
+  checkNames("An Agent", settings, ["name", "maxSteps", "claims", ...SHARED_OPTIONS, ...HOST_OPTIONS]);
+  checkHostOptions("the Agent", settings);
+  const { system = "", maxSteps = 1, claims } = settings;
+  if (typeof system !== "string") throw wrongOption("system", "text");
+  if (!(maxSteps >= 1)) throw wrongOption("maxSteps", "1 or more");
+  if (claims && typeof claims.claim !== "function") throw wrongOption("claims", "{ claim(key): Promise<boolean> }");
 }
 
 /** A model with tools. It holds nothing of a run, so one Agent serves many at once. `Deps` is what each run must supply. */
@@ -55,6 +53,7 @@ export class Agent<Deps = unknown> {
     checkSettings(settings);
     this.name = this.#settings.name;
     this.#tools = new ToolSet(this.#settings.tools);
+    Object.defineProperty(this, PARTS, { get: () => this.#parts });
   }
 
   /** The Agent's tools by name: read-only, and always current. */
@@ -77,16 +76,8 @@ export class Agent<Deps = unknown> {
     task: string | Task<Output>,
     ...[options]: LastParameter<Deps, RunOptions<Deps>>
   ): Promise<NoInfer<Output>> {
-    return (await execute(await this.#start(task, options), true)).output as Output;
-  }
-
-  /** Like `do`, showing calls, results, streamed text and usage. On a terminal it asks for approvals and input. */
-  async printDo<Output = string>(
-    task: string | Task<Output>,
-    ...[options]: LastParameter<Deps, RunOptions<Deps>>
-  ): Promise<NoInfer<Output>> {
-    const [session, { print }] = await Promise.all([this.#start(task, options), import("../hosts/terminal/print.ts")]);
-    return (await print(session)).output as Output;
+    const run = await new Runner(await this.#start(task, options), { mustFinish: true }).run();
+    return run.output as Output;
   }
 
   /** The whole run, which is done or paused. */
@@ -94,24 +85,40 @@ export class Agent<Deps = unknown> {
     task: string | Task<Output>,
     ...[options]: LastParameter<Deps, RunOptions<Deps>>
   ): Promise<Run<NoInfer<Output>>> {
-    return execute(await this.#start(task, options)) as Promise<Run<Output>>;
+    return new Runner(await this.#start(task, options)).run() as Promise<Run<Output>>;
   }
 
-  /** The run's events, of which the last is `end`. It begins when first read, and leaving the loop aborts it. */
+  /** Like `do`, showing calls, results, streamed text and usage. On a terminal it asks for approvals and input. */
+  async printDo<Output = string>(
+    task: string | Task<Output>,
+    ...[options]: LastParameter<Deps, PrintOptions<Deps>>
+  ): Promise<NoInfer<Output>> {
+    return (await this.#print(task, options, true)).output as Output;
+  }
+
+  /** Like `run`, showing and asking as `printDo` does. */
+  async printRun<Output = string>(
+    task: string | Task<Output>,
+    ...[options]: LastParameter<Deps, PrintOptions<Deps>>
+  ): Promise<Run<NoInfer<Output>>> {
+    return this.#print(task, options, false) as Promise<Run<Output>>;
+  }
+
+  /** The run's events. Leaving the loop aborts the run, and the stream's `result` still has all that it did. */
   stream<Output = string>(
     task: string | Task<Output>,
     ...[options]: LastParameter<Deps, RunOptions<Deps>>
-  ): AsyncGenerator<RunEvent<NoInfer<Output>>, void, undefined> {
-    return streamOf((signal) => this.#start(task, { ...options, signal }), options?.signal) as never;
+  ): RunStream<NoInfer<Output>> {
+    return streamOf((signal) => this.#start(task, { ...options, signal }), options?.signal) as RunStream<Output>;
   }
 
-  /** Goes on from a paused or failed run's `state`, in any process. Each answer is spent once. */
+  /** Goes on from a paused or failed run's `state`, in any process. Each state goes on once. */
   async resume<Output = string>(
     state: RunState,
     answers: Answers = {},
     ...[options]: LastParameter<Deps, ResumeOptions<Deps, Output>>
   ): Promise<Run<NoInfer<Output>>> {
-    return execute(await this.#resume(state, answers, options)) as Promise<Run<Output>>;
+    return new Runner(await this.#resume(state, answers, options)).run() as Promise<Run<Output>>;
   }
 
   /** `resume`, with the events of `stream`. */
@@ -119,30 +126,38 @@ export class Agent<Deps = unknown> {
     state: RunState,
     answers: Answers = {},
     ...[options]: LastParameter<Deps, ResumeOptions<Deps, Output>>
-  ): AsyncGenerator<RunEvent<NoInfer<Output>>, void, undefined> {
-    return streamOf((signal) => this.#resume(state, answers, { ...options, signal }), options?.signal) as never;
+  ): RunStream<NoInfer<Output>> {
+    const open = (signal: AbortSignal): Promise<Launch> => this.#resume(state, answers, { ...options, signal });
+    return streamOf(open, options?.signal) as RunStream<Output>;
+  }
+
+  /** Ends a paused or failed run, so that none of its calls can be approved. Gives its messages, for `history`. */
+  async cancel(state: RunState): Promise<Message[]> {
+    const [{ readState }, { cancelRun }] = await Promise.all([import("./resume.ts"), import("./cancel.ts")]);
+    return cancelRun(readState(state), this.#settings.claims);
   }
 
   /** This Agent as a tool that takes a `task`. It has no default timeout, and passes on `signal` and `deps`. */
   asTool(options: AsToolOptions): Tool<string> {
-    return agentAsTool(
-      { name: this.name, ...options },
-      this.#tools.tools,
-      (task, { deps, signal }) => this.#start(task, { deps, signal }),
-      execute,
-    );
+    return agentAsTool({ name: this.name, ...options }, () => this.#parts);
   }
 
-  get #base(): Base {
-    return { model: this.#model, agent: this.#settings, tools: this.#tools.tools };
+  get #parts(): AgentParts {
+    return { model: this.#model, settings: this.#settings, tools: this.#tools.tools };
   }
 
-  #start(task: string | Task<unknown>, options: RunOptions | undefined): Promise<Session> {
-    return start(this.#base, task, { ...options });
+  #start(task: string | Task<unknown>, options: object | undefined): Promise<Launch> {
+    return start(this.#parts, task, { ...options });
   }
 
-  async #resume(state: RunState, answers: Answers, options?: ResumeOptions<unknown, unknown>): Promise<Session> {
-    const base = this.#base;
-    return (await import("./resume.ts")).resume(base, state, answers, { ...options });
+  async #resume(state: RunState, answers: Answers, options: object | undefined): Promise<Launch> {
+    const parts = this.#parts;
+    return (await import("./resume.ts")).resume(parts, state, answers, { ...options });
+  }
+
+  async #print(task: string | Task<unknown>, given: object | undefined, mustFinish: boolean): Promise<Run<unknown>> {
+    const { readline, ...options } = { ...given } as PrintOptions;
+    const [launch, { print }] = await Promise.all([this.#start(task, options), import("./print.ts")]);
+    return print(launch, readline, mustFinish);
   }
 }

@@ -1,72 +1,64 @@
-/** An Agent as the tool of another. */
-import { ToolwrightError } from "../errors/classes.ts";
-import type { Usage } from "../model/port.ts";
-import type { BoundTool } from "../toolbox/bound-tool.ts";
-import { makeTool } from "../toolbox/define-tool.ts";
+/** An Agent as the tool of another. Its calls are child calls, so their events and pauses reach the outer run. */
+import type { Nesting, ParentCall } from "../call/nesting.ts";
+import { unnamedAgent } from "../errors/runs.ts";
+import type { RunEvent } from "../loop/run.ts";
+import { type RunState, waitingIn } from "../loop/state.ts";
+import type { Json, JsonSchema } from "../spec/spec.ts";
+import { makeParentTool } from "../toolbox/define-tool.ts";
 import { DEFINITION } from "../tools/definition.ts";
 import type { ToolOptions } from "../tools/tool-options.ts";
-import type { Tool, ToolContext } from "../tools/types.ts";
-import type { Session } from "./session.ts";
+import type { Tool } from "../tools/types.ts";
+import { Runner } from "./runner.ts";
+import { type AgentParts, type Launch, setUp, start } from "./setup.ts";
 
 /** The options of `agent.asTool(...)`: those of any tool. `name` defaults to the Agent's. */
 export type AsToolOptions = ToolOptions & { description: string };
 
-/** What the inner run hands to the outer one, past the outer model. */
-export interface Report {
-  usage: Usage;
-  shown: string[];
+const INPUT: JsonSchema = {
+  type: "object",
+  properties: {
+    task: { type: "string", description: "What to do, with all the context that it needs.", pattern: "\\S" },
+  },
+  required: ["task"],
+  additionalProperties: false,
+};
+
+async function launch(agent: AgentParts, task: string, { settings, saved, answers }: ParentCall): Promise<Launch> {
+  const options = { deps: settings.deps, signal: settings.signal };
+  if (saved === undefined) return start(agent, task, options);
+  const state = saved as unknown as RunState;
+  return { setup: await setUp(agent, { tools: [], output: undefined }, options, state), state, answers };
 }
 
-/** A report travels as a progress value under this key, which no encoder reads. */
-const REPORT = Symbol.for("toolwright.report");
-
-export const reportIn = (progress: unknown): Report | undefined => Object(progress)[REPORT];
-
-/** On the function of an Agent's tool: the tools that its `deps` go on to. */
-const INNER = Symbol.for("toolwright.inner");
-
-/** `tools`, and those of the Agents among them. */
-export const withInnerTools = (tools: readonly BoundTool[]): BoundTool[] =>
-  tools.flatMap((tool) => [tool, ...(Reflect.get(tool[DEFINITION].target, INNER) ?? [])]);
-
-function refusePauses(tools: readonly BoundTool[]): void {
-  const pausing = tools.find((tool) => tool.pause);
-  if (!pausing) return;
-  const message = `An agent cannot be a tool while its tool "${pausing.name}" can pause. Give that tool to the outer agent.`;
-  throw new ToolwrightError("pausing-agent", message);
+async function runAgent(agent: AgentParts, task: string, parent: ParentCall): ReturnType<Nesting["run"]> {
+  const { emit, showsErrors } = parent.settings;
+  const watcher = (event: RunEvent<unknown>): void => {
+    if (event.type === "step-end") parent.addUsage(event.usage);
+    if (event.type !== "end") emit?.(event);
+  };
+  const runner = new Runner(await launch(agent, task, parent), { watcher, showsErrors, isChild: true });
+  try {
+    const run = await runner.run();
+    if (run.status === "paused") return { waiting: waitingIn(run.state.calls), saved: run.state as unknown as Json };
+    const output = runner.end?.status === "done" ? runner.end.output : undefined;
+    // A `run` middleware may have given another answer.
+    return { result: output && output.value === run.output ? output.text : run.output };
+  } finally {
+    if (runner.end?.status !== "paused") runner.end?.state.shown.forEach(parent.show);
+  }
 }
 
+/** `partsNow` gives the Agent as it is at each call. */
 export function agentAsTool(
   { name, description, ...options }: AsToolOptions,
-  tools: readonly BoundTool[],
-  open: (task: string, context: ToolContext) => Promise<Session>,
-  finish: (session: Session) => Promise<unknown>,
+  partsNow: () => AgentParts,
 ): Tool<string> {
-  if (!name) throw new ToolwrightError("invalid-option", 'asTool() needs a "name", as the Agent has none.');
-  refusePauses(tools);
-  const task = {
-    type: "string",
-    description: "What to do, with all the context that it needs.",
-    pattern: "\\S",
-  } as const;
-  const made = makeTool<string>({
-    name,
-    description,
-    schema: { type: "object", properties: { task }, required: ["task"], additionalProperties: false },
-    options: { timeout: Number.POSITIVE_INFINITY, ...options },
-    // The inner tools get `deps`, so a cached answer needs a scope.
-    takesContext: true,
-    async *run(args, context) {
-      const session = await open(args.task, context);
-      refusePauses(session.toolbox.tools);
-      try {
-        await finish(session);
-      } finally {
-        yield { [REPORT]: { usage: session.state.usage, shown: session.state.shown } };
-      }
-      return session.answer;
+  if (!name) throw unnamedAgent();
+  return makeParentTool<string>(
+    { name, description, schema: INPUT, options: { timeout: Number.POSITIVE_INFINITY, ...options } },
+    {
+      childTools: () => partsNow().tools.map((tool) => tool[DEFINITION]),
+      run: (args, parent) => runAgent(partsNow(), args.task, parent),
     },
-  });
-  Reflect.set(made[DEFINITION].target, INNER, withInnerTools(tools));
-  return made;
+  );
 }

@@ -1,96 +1,202 @@
-/** One turn of the model. Only a whole turn enters the conversation, so nothing of a cut or refused one can run. */
+/** The step "one turn of the model": the request, its middleware and its tries, and the events that they stream. */
 import { untilAborted } from "../base/abort.ts";
-import { ToolwrightError } from "../errors/classes.ts";
-import { type AssistantPart, MESSAGES_VERSION, type Message } from "../model/messages.ts";
-import type { ModelReply } from "../model/port.ts";
-import type { Session } from "./session.ts";
+import type { EventBody, StepEvent } from "../call/step.ts";
+import { noReturn, unusableTurn } from "../errors/runs.ts";
+import type { ModelCall, ModelChoice, NextModel } from "../loop/middleware.ts";
+import type { RunState } from "../loop/state.ts";
+import type { Turn } from "../loop/steps.ts";
+import type { AssistantPart, Message } from "../model/messages.ts";
+import type { Model, ModelReply, ModelTool } from "../model/port.ts";
+import { addUsage, NO_USAGE } from "../model/usage.ts";
+import { modelOf } from "./model-choice.ts";
+import type { Setup } from "./setup.ts";
 
 const MAX_TRIES = 3;
-const MAX_CONTINUATIONS = 10;
+const WHOLE_STOPS = ["end", "tool-calls", "continue"];
 
-const FAULTS: Record<string, [code: string, message: string]> = {
-  retry: ["model-failed", `The model gave no usable reply in ${MAX_TRIES} tries.`],
-  truncated: ["truncated", "The model's reply was cut off."],
-  refused: ["refused", "The model refused to go on."],
-  unknown: ["unknown-stop", "The model stopped for a reason that toolwright does not know."],
-};
+/** The models that middleware has named as text, so that each keeps its connection. */
+const namedModels = new Map<string, Model>();
 
-/** Pieces of text join as they are, and start a new paragraph after a server tool. */
-const textOf = (parts: readonly Message["content"][number][]): string =>
-  parts.reduce((text, part, index) => {
-    if (part.type !== "text") return text;
-    return text + (text && parts[index - 1]?.type !== "text" ? "\n\n" : "") + part.text;
-  }, "");
+function resolveModel(choice: ModelChoice): Model {
+  if (typeof choice !== "string") return modelOf(choice);
+  const model = namedModels.get(choice) ?? modelOf(choice);
+  namedModels.set(choice, model);
+  return model;
+}
 
-/** The messages of the model's last turn: several, if the provider paused it. */
-const lastTurn = (messages: readonly Message[]): Message[] =>
-  messages.slice(messages.findLastIndex(({ role }) => role !== "assistant") + 1);
+/** Some providers number each turn's calls afresh, but an id must name one call, as answers rest on it. */
+class CallIds {
+  readonly #messages: readonly Message[];
+  #taken: Set<string> | undefined;
+  /** By the provider's id: ours, for the calls that have been streamed. */
+  readonly #streamed = new Map<string, string>();
 
-export const answerText = (messages: readonly Message[]): string =>
-  textOf(lastTurn(messages).flatMap<Message["content"][number]>(({ content }) => content));
+  constructor(messages: readonly Message[]) {
+    this.#messages = messages;
+  }
 
-async function generate(session: Session): Promise<ModelReply> {
-  const { state, toolbox, options } = session;
-  for (let tries = 1; ; tries++) {
-    session.check();
-    const replying = session.model.generate({
-      system: [session.agent.system, toolbox.instructions].filter(Boolean).join("\n\n"),
-      runSystem: state.system,
-      tools: toolbox.definitions,
-      messages: state.messages,
-      output: session.output?.schema,
+  whileStreaming(given: string): string {
+    const id = this.#streamed.get(given) ?? this.#take(given);
+    this.#streamed.set(given, id);
+    return id;
+  }
+
+  inTurn(given: string): string {
+    const id = this.#streamed.get(given) ?? this.#take(given);
+    this.#streamed.delete(given);
+    return id;
+  }
+
+  #take(given: string): string {
+    if (!this.#taken) {
+      this.#taken = new Set();
+      for (const { content } of this.#messages) {
+        for (const part of content) if (part.type === "tool-call") this.#taken.add(part.id);
+      }
+    }
+    const id = given && !this.#taken.has(given) ? given : `call_${crypto.randomUUID().slice(0, 13)}`;
+    this.#taken.add(id);
+    return id;
+  }
+}
+
+class ModelStep {
+  readonly #setup: Setup;
+  readonly #state: RunState;
+  readonly #onEvent: (event: StepEvent) => void;
+  readonly #summaries: Turn["summaries"] = [];
+  #usage = NO_USAGE;
+  #ids: CallIds;
+  /** The tools of the latest request. */
+  #offered: readonly ModelTool[];
+  #hasBegun = false;
+  #hasEnded = false;
+  /** Whether events have gone out that a new request must withdraw. */
+  #hasStreamed = false;
+
+  constructor(setup: Setup, state: RunState, onEvent: (event: StepEvent) => void) {
+    this.#setup = setup;
+    this.#state = state;
+    this.#onEvent = onEvent;
+    this.#ids = new CallIds(state.messages);
+    this.#offered = setup.offer.tools;
+  }
+
+  async run(): Promise<Turn> {
+    let turn: Omit<Turn, "usage" | "summaries">;
+    try {
+      turn = this.#read(await this.#reply());
+    } catch (error) {
+      turn = { content: [], stop: "unknown", unoffered: [], failure: { error } };
+    }
+    if (this.#hasBegun) this.#emit({ type: "step-end", usage: { ...this.#usage } });
+    this.#hasEnded = true;
+    return { ...turn, usage: this.#usage, summaries: [...this.#summaries] };
+  }
+
+  async #reply(): Promise<ModelReply> {
+    for (let tries = 1; ; tries++) {
+      const reply = await untilAborted(this.#through(0, this.#request()), this.#setup.options.signal);
+      if (!reply?.content) throw noReturn("model");
+      if (reply.stop !== "retry" || tries === MAX_TRIES) return reply;
+      this.#withdraw();
+    }
+  }
+
+  #request(): ModelCall {
+    const { model, settings, options, offer, output } = this.#setup;
+    const { runId, step, system, messages } = this.#state;
+    return {
+      runId,
+      step: step + 1,
+      usage: addUsage(this.#state.usage, this.#usage),
+      deps: options.deps,
       signal: options.signal,
-      onDelta(type, text) {
-        if (text && !options.signal?.aborted) session.emit({ type, text });
+      model,
+      system: [settings.system, offer.instructions].filter(Boolean).join("\n\n"),
+      runSystem: system,
+      tools: offer.tools,
+      messages,
+      output: output?.schema,
+      onDelta: (type, text) => {
+        if (text) this.#stream({ type, text });
       },
+      onToolInput: (id, tool, text) => {
+        this.#stream({ type: "tool-input-delta", id: this.#ids.whileStreaming(id), tool, text });
+      },
+      saveSummary: (message, summary) => {
+        const index = messages.indexOf(message);
+        if (index >= 0) this.#summaries.push([index, summary]);
+      },
+    };
+  }
+
+  /** Sends `request` through the middleware from `index` on. */
+  async #through(index: number, request: ModelCall): Promise<ModelReply> {
+    const middleware = this.#setup.settings.use[index];
+    if (!middleware) return this.#send(request);
+    if (!middleware.model) return this.#through(index + 1, request);
+    const next: NextModel = async (changed = request) => {
+      const usage = addUsage(this.#state.usage, this.#usage);
+      return this.#through(index + 1, { ...request, ...changed, usage, model: resolveModel(changed.model) });
+    };
+    return middleware.model(request, next);
+  }
+
+  /** A model gets neither `deps` nor the run's other facts. */
+  async #send(call: ModelCall): Promise<ModelReply> {
+    const { model, system, runSystem, tools, messages, output, signal, onDelta, onToolInput } = call;
+    signal?.throwIfAborted();
+    if (this.#hasStreamed) this.#withdraw();
+    this.#begin();
+    this.#offered = tools;
+    const reply = await model.generate({ system, runSystem, tools, messages, output, signal, onDelta, onToolInput });
+    this.#usage = addUsage(this.#usage, reply.usage);
+    return reply;
+  }
+
+  #read({ content: given, stop, detail, cause }: ModelReply): Omit<Turn, "usage" | "summaries"> {
+    if (!WHOLE_STOPS.includes(stop)) {
+      return { content: given, stop, unoffered: [], failure: { error: unusableTurn(stop, detail, cause) } };
+    }
+    // A reply from a middleware's cache, or from a model that does not stream, is still seen.
+    const unseen = this.#hasStreamed ? [] : given;
+    for (const part of unseen) if (part.type === "text" && part.text) this.#stream({ type: "text", text: part.text });
+    this.#begin();
+    const unoffered: string[] = [];
+    const content = given.map((part): AssistantPart => {
+      if (part.type !== "tool-call") return part;
+      const id = this.#ids.inTurn(part.id);
+      if (!this.#offered.some(({ name }) => name === part.tool)) unoffered.push(id);
+      return { ...part, id };
     });
-    const reply = await untilAborted(replying, options.signal);
-    session.count(reply.usage);
-    if (reply.stop !== "retry" || tries === MAX_TRIES) return reply;
-    session.emit({ type: "retry" });
+    return { content, stop, unoffered };
+  }
+
+  #begin(): void {
+    if (!this.#hasBegun) this.#emit({ type: "step-start" });
+    this.#hasBegun = true;
+  }
+
+  #stream(event: EventBody): void {
+    if (this.#setup.options.signal?.aborted) return;
+    this.#begin();
+    this.#hasStreamed = true;
+    this.#emit(event);
+  }
+
+  #withdraw(): void {
+    this.#emit({ type: "retry" });
+    this.#hasStreamed = false;
+    this.#ids = new CallIds(this.#state.messages);
+  }
+
+  #emit(event: EventBody): void {
+    if (!this.#hasEnded) this.#onEvent({ ...event, runId: this.#state.runId, step: this.#state.step + 1 });
   }
 }
 
-/** Some providers number each turn's calls afresh, but an id must name one call: answers and idempotency rest on it. */
-function withUniqueIds(session: Session, content: AssistantPart[]): AssistantPart[] {
-  const partsOf = (message: Message): readonly object[] => message.content;
-  session.callIds ??= new Set(session.state.messages.flatMap(partsOf).map((part) => Reflect.get(part, "id")));
-  const taken = session.callIds;
-  return content.map((part) => {
-    if (part.type !== "tool-call") return part;
-    const id = part.id && !taken.has(part.id) ? part.id : `call_${crypto.randomUUID().slice(0, 13)}`;
-    taken.add(id);
-    return { ...part, id };
-  });
-}
-
-/** Adds the model's turn to the state, and its calls to `state.calls`. True if the model has given its answer. */
-export async function askModel(session: Session): Promise<boolean> {
-  const { state } = session;
-  const { content, stop, detail, cause } = await generate(session);
-  session.checkFault();
-  if (stop !== "end" && stop !== "tool-calls" && stop !== "continue") {
-    const [code, message] = FAULTS[stop] ?? (FAULTS.unknown as [string, string]);
-    session.unfinishedText = textOf(content);
-    throw new ToolwrightError(code, `${message} ${detail ?? ""}`.trim(), { cause });
-  }
-  const hasCalls = stop === "tool-calls" && content.some(({ type }) => type === "tool-call");
-  // Before the turn enters the state, so that a store that fails leaves no unclaimed call in it.
-  const isTaken = hasCalls && state.claims && !(await (await import("./claims.ts")).claimRound(session));
-  if (hasCalls) state.rounds++;
-  state.step++;
-  const parts = withUniqueIds(session, hasCalls ? content : content.filter(({ type }) => type !== "tool-call"));
-  if (
-    parts.some((part) => (part.type === "text" ? part.text.trim() : part.type !== "thinking" || stop === "continue"))
-  ) {
-    state.messages.push({ v: MESSAGES_VERSION, role: "assistant", content: parts });
-  }
-  state.calls = parts.filter((part) => part.type === "tool-call").map(({ type: _, native: __, ...call }) => call);
-  if (isTaken) (await import("./claims.ts")).giveUpRound(session);
-  session.continuations = stop === "continue" ? session.continuations + 1 : 0;
-  if (session.continuations > MAX_CONTINUATIONS) {
-    const message = `The provider paused one turn more than ${MAX_CONTINUATIONS} times. Resume the error's run.state to go on.`;
-    throw new ToolwrightError("too-many-continuations", message);
-  }
-  return stop !== "continue" && state.calls.length === 0;
+/** Never rejects. */
+export function askModel(setup: Setup, state: RunState, emit: (event: StepEvent) => void): Promise<Turn> {
+  return new ModelStep(setup, state, emit).run();
 }

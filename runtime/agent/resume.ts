@@ -1,99 +1,84 @@
-/** Sets up a run from its saved state. */
+/** Sets up a run from its saved state. Everything is checked here, and nothing is spent. */
 import { checkNames } from "../base/check-names.ts";
-import { ToolwrightError } from "../errors/classes.ts";
+import { checksum } from "../base/checksum.ts";
+import { copyJson } from "../base/plain-json.ts";
+import { prepareCall } from "../call/dispatch.ts";
+import { nestingOf } from "../call/nesting.ts";
+import type { Answers } from "../call/step.ts";
+import { missingTaskTools, missingTool, newerState, notAState, outputDiffers, runFinished } from "../errors/resume.ts";
+import { answersOf, matchAnswers } from "../loop/answers.ts";
+import { type RunState, STATE_VERSION } from "../loop/state.ts";
+import { amend } from "../loop/transitions.ts";
+import type { Waiting } from "../policies/policy.ts";
 import { ToolSet } from "../toolbox/tool-set.ts";
-import type { Answer } from "../tools/types.ts";
-import { isDenial, takeAnswers } from "./answers.ts";
-import { claimsOf } from "./claims.ts";
-import type { Answers, ResumeOptions } from "./options.ts";
-import type { Session } from "./session.ts";
-import { type Base, COMMON_OPTIONS, openSession } from "./start.ts";
-import { copyJson, type OpenCall, type RunState, STATE_VERSION } from "./state.ts";
+import type { ToolDefinition } from "../tools/definition.ts";
+import { callSettings } from "./call-step.ts";
+import type { ResumeOptions } from "./options.ts";
+import { type AgentParts, type Launch, RUN_OPTIONS, type Setup, setUp } from "./setup.ts";
 
-function readState(given: RunState): RunState {
+/** Version 1 had no key for the state as a whole. Copies of one state agree on this one. */
+function fromVersion1(state: RunState): RunState {
+  const open = state.calls.filter((call) => !call.result).map((call) => call.id);
+  const key = `${state.runId}:state-${state.step}-${checksum("", open.join())}`;
+  return { ...state, v: STATE_VERSION, ...(state.claims && { claims: { ...state.claims, key } }) };
+}
+
+/** A copy of `given` in today's format. */
+export function readState(given: RunState): RunState {
   const state: RunState = copyJson(Object(given));
-  if (state.v > STATE_VERSION) {
-    throw new ToolwrightError("invalid-state", `This state has format ${state.v}. Upgrade toolwright to resume it.`);
-  }
+  const version: number = state.v;
+  if (version > STATE_VERSION) throw newerState(version);
   const lists = [state.messages, state.calls, state.shown, state.taskTools];
-  const isWhole = state.runId && state.usage && state.rounds >= 0 && lists.every(Array.isArray);
-  if (state.v !== STATE_VERSION || !isWhole) {
-    const fix = typeof given === "string" ? "It is text: parse it with JSON.parse first." : "Pass run.state, whole.";
-    throw new ToolwrightError("invalid-state", `This is not the state of a run. ${fix}`);
-  }
-  if (state.done) {
-    throw new ToolwrightError(
-      "run-finished",
-      'This run has finished. To go on talking, pass its "messages" as "history".',
-    );
-  }
-  return state;
+  const isWhole = version >= 1 && state.runId && state.usage && state.rounds >= 0 && lists.every(Array.isArray);
+  if (!isWhole) throw notAState(given);
+  if (state.done) throw runFinished();
+  return version === 1 ? fromVersion1(state) : state;
 }
 
-function matchAnswers(calls: readonly OpenCall[], answers: Answers): Map<OpenCall, Answer> {
-  const pending = calls.filter((call) => call.pause);
-  if (Object.prototype.toString.call(answers) !== "[object Object]") {
-    throw new ToolwrightError(
-      "invalid-answer",
-      "Give the answers as an object, such as { [call.id]: { approve: true } }.",
-    );
+/** The tool of a waiting call, through the sub-agents and programs that it is a child of. */
+export function toolOf({ toolbox }: Setup, { via, tool }: Waiting): ToolDefinition | undefined {
+  const [first, ...rest] = [...via, tool];
+  let definition = toolbox.find(first as string);
+  for (const name of rest) {
+    const children = definition && nestingOf(definition)?.childTools();
+    definition = children?.find((child) => child.name === name);
   }
-  const ids = new Set(pending.map(({ id }) => id));
-  const stray = Object.keys(answers).find((id) => !ids.has(id));
-  if (stray !== undefined) {
-    const waiting = ids.size > 0 ? `Pending: ${[...ids].join(", ")}.` : "No call is pending.";
-    throw new ToolwrightError(
-      "invalid-answer",
-      `There is no pending call with the id ${JSON.stringify(stray)}. ${waiting}`,
-    );
-  }
-  const answered = pending.filter(({ id }) => Object.hasOwn(answers, id) && answers[id] !== undefined);
-  return new Map(answered.map((call) => [call, answers[call.id] as Answer]));
+  return definition;
 }
 
-/** Without this check, a call meant for the Task's tool could run the Agent's tool of the same name. */
-function requireTaskTools(state: RunState, given: ToolSet, answers: ReadonlyMap<OpenCall, Answer>): void {
-  const missing = state.taskTools.filter((name) => !(name in given.record));
-  const onlyDenies = answers.size > 0 && [...answers.values()].every(isDenial);
-  if (missing.length === 0 || onlyDenies) return;
-  const message = `The task had tools of its own: ${missing.join(", ")}. Pass them in resume's "tools" option.`;
-  throw new ToolwrightError("missing-tool", message);
+/** `given`, if each answer fits its call. What a person typed or edited is checked against the tool's schema. */
+export async function checkAnswers(setup: Setup, state: RunState, given: Answers): Promise<Answers> {
+  const answered = matchAnswers(state, given);
+  for (const call of answered) {
+    const { answer } = call;
+    if ("deny" in answer) continue;
+    const definition = toolOf(setup, call);
+    if (!definition) throw missingTool(call.tool);
+    const hasValues = "input" in answer || "args" in answer;
+    if (hasValues) await prepareCall(definition, { ...call, callId: call.id }, callSettings(setup, state));
+  }
+  return answersOf(answered);
 }
 
 export async function resume(
-  base: Base,
+  agent: AgentParts,
   saved: RunState,
   given: Answers,
   options: ResumeOptions<unknown, unknown>,
-): Promise<Session> {
-  checkNames("resume()", options, [...COMMON_OPTIONS, "tools", "output"]);
-  const state = readState(saved);
-  const answers = matchAnswers(state.calls, given);
+): Promise<Launch> {
+  checkNames("resume()", options, [...RUN_OPTIONS, "output"]);
+  const old = readState(saved);
+  const answered = matchAnswers(old, given);
   const own = new ToolSet(options.tools);
-  requireTaskTools(state, own, answers);
-  if (state.typed !== !!options.output) {
-    const fix = state.typed ? "an" : "no";
-    throw new ToolwrightError(
-      "invalid-option",
-      `The task had ${fix} "output" schema, so resume() takes ${fix} "output" option.`,
-    );
-  }
-  state.system = options.system ?? state.system;
-  const tools = base.tools.filter(({ name }) => !state.taskTools.includes(name) || name in own.record);
-  const agent = tools.length < base.tools.length ? { ...base, tools } : base;
-  state.taskTools = [...new Set([...state.taskTools, ...Object.keys(own.record)])];
-  const session = await openSession(agent, { tools: own.tools, output: options.output }, options, state);
-  const claims = await claimsOf(session);
-  if (state.calls.length > 0) {
-    const turn = `${state.runId}:${state.step}`;
-    session.claim = (call, purpose = "") => claims.claim(`${turn}:${call.id}${purpose}`);
-  }
-  try {
-    await takeAnswers(session, answers);
-  } catch (fault) {
-    // An answer that is spent must be acted on, or it would be lost. The run then fails, with its state.
-    if (session.answered.size === 0 && !options.signal?.aborted) throw fault;
-    session.fault = fault;
-  }
-  return session;
+  const missing = old.taskTools.filter((name) => !(name in own.record));
+  const onlyDenies = answered.length > 0 && answered.every(({ answer }) => "deny" in answer);
+  if (missing.length > 0 && !onlyDenies) throw missingTaskTools(missing);
+  if (old.typed !== !!options.output) throw outputDiffers(old.typed);
+
+  // A call that was meant for the Task's tool must never run the Agent's tool of the same name.
+  const tools = missing.length > 0 ? agent.tools.filter(({ name }) => !missing.includes(name)) : agent.tools;
+  const taskTools = [...new Set([...old.taskTools, ...Object.keys(own.record)])];
+  const state = amend(old, { system: options.system ?? old.system, taskTools });
+  const setup = await setUp({ ...agent, tools }, { tools: own.tools, output: options.output }, options, state);
+  return { setup, state, answers: await checkAnswers(setup, state, given) };
 }

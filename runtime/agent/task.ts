@@ -1,5 +1,5 @@
 import { checkNames } from "../base/check-names.ts";
-import { ToolwrightError } from "../errors/classes.ts";
+import { emptyTask } from "../errors/runs.ts";
 import { ToolSet } from "../toolbox/tool-set.ts";
 import type { StandardSchema } from "../tools/standard-schema.ts";
 import type { Tool, ToolSource } from "../tools/types.ts";
@@ -26,9 +26,7 @@ export class Task<Output = string> {
   constructor(given: string | TaskOptions<Output>) {
     const options: TaskOptions<Output> = typeof given === "string" ? { description: given } : Object(given);
     checkNames("A Task", options, ["description", "tools", "attachments", "output"]);
-    if (typeof options.description !== "string" || !options.description.trim()) {
-      throw new ToolwrightError("invalid-task", "A task needs a description: text that says what to do.");
-    }
+    if (typeof options.description !== "string" || !options.description.trim()) throw emptyTask();
     this.description = options.description;
     this.attachments = [options.attachments ?? []].flat();
     this.output = options.output;

@@ -1,37 +1,73 @@
-import type { ModelTool } from "../model/port.ts";
-import type { BoundTool } from "../toolbox/bound-tool.ts";
-import { instructionsOf } from "../tools/instructions.ts";
-import { withInnerTools } from "./as-tool.ts";
-
 /** The tools of one run, which later changes to the Agent or the Task do not touch. */
-export interface Toolbox {
-  tools: readonly BoundTool[];
-  byName: ReadonlyMap<string, BoundTool>;
-  definitions: readonly ModelTool[];
+import { isEnabled } from "../call/check.ts";
+import { callbackFailed } from "../errors/runs.ts";
+import type { ModelTool } from "../model/port.ts";
+import type { RunInfo } from "../policies/policy.ts";
+import type { BoundTool } from "../toolbox/bound-tool.ts";
+import { DEFINITION, type ToolDefinition } from "../tools/definition.ts";
+import { instructionsOf } from "../tools/instructions.ts";
+
+/** A server's users fall into a few groups that see the same tools. */
+const MAX_OFFERS = 32;
+
+/** What the model is told of the tools that are enabled. */
+export interface Offer {
+  tools: readonly ModelTool[];
+  definitions: readonly ToolDefinition[];
   instructions: string;
-  /** Every tool that gets the run's `deps`, through `asTool` too. */
-  reached: readonly BoundTool[];
 }
 
-/** Runs with the same tools share a toolbox, and so all the work that a model does on its definitions. */
-const shared = new WeakMap<object, Toolbox>();
-
-function pack(all: readonly BoundTool[]): Toolbox {
-  const byName = new Map(all.map((tool) => [tool.name, tool]));
-  const tools = [...byName.values()];
-  const definitions = tools.map(({ name, description, inputSchema, options }) => ({
+function offerOf(tools: readonly BoundTool[]): Offer {
+  const definitions = tools.map((tool) => tool[DEFINITION]);
+  const described = tools.map(({ name, description, inputSchema, options, examples }) => ({
     name,
     description,
     inputSchema,
     strict: !!options.strict,
     deferLoading: !!options.deferLoading,
+    ...(examples && { examples }),
   }));
-  return { tools, byName, definitions, instructions: instructionsOf(tools), reached: withInnerTools(tools) };
+  return { tools: described, definitions, instructions: instructionsOf(definitions) };
 }
 
-export function toolboxOf(agentTools: readonly BoundTool[], taskTools: readonly BoundTool[]): Toolbox {
-  if (taskTools.length > 0) return pack([...agentTools, ...taskTools]);
-  const toolbox = shared.get(agentTools) ?? pack(agentTools);
-  shared.set(agentTools, toolbox);
-  return toolbox;
+/** Runs with the same tools share a toolbox and its offers, and so all the work that a model does on them. */
+export class Toolbox {
+  static readonly #shared = new WeakMap<object, Toolbox>();
+  readonly #byName: ReadonlyMap<string, BoundTool>;
+  readonly #conditional: readonly BoundTool[];
+  /** By the names of the hidden tools. */
+  readonly #offers = new Map<string, Offer>();
+
+  private constructor(tools: readonly BoundTool[]) {
+    this.#byName = new Map(tools.map((tool) => [tool.name, tool]));
+    this.#conditional = [...this.#byName.values()].filter((tool) => tool.options.enabled);
+  }
+
+  static of(agentTools: readonly BoundTool[], runTools: readonly BoundTool[]): Toolbox {
+    if (runTools.length > 0) return new Toolbox([...agentTools, ...runTools]);
+    const toolbox = Toolbox.#shared.get(agentTools) ?? new Toolbox(agentTools);
+    Toolbox.#shared.set(agentTools, toolbox);
+    return toolbox;
+  }
+
+  /** A hidden tool is found too. Its call is refused by the dispatch, which asks `enabled` again. */
+  find(name: string): ToolDefinition | undefined {
+    return this.#byName.get(name)?.[DEFINITION];
+  }
+
+  async offerFor(run: RunInfo): Promise<Offer> {
+    const verdicts = await Promise.all(
+      this.#conditional.map((tool) =>
+        isEnabled(tool[DEFINITION], run).catch((cause) => {
+          // The run ends by itself after an abort.
+          if (!run.signal?.aborted) throw callbackFailed(`"enabled" of "${tool.name}"`, cause);
+        }),
+      ),
+    );
+    const hidden = new Set(this.#conditional.filter((_, index) => !verdicts[index]));
+    const key = [...hidden].map((tool) => tool.name).join();
+    const offer = this.#offers.get(key) ?? offerOf([...this.#byName.values()].filter((tool) => !hidden.has(tool)));
+    if (this.#offers.size < MAX_OFFERS) this.#offers.set(key, offer);
+    return offer;
+  }
 }

@@ -1,3 +1,8 @@
+/** Waiting that ends early: on an abort signal, or on a timer. */
+
+/** `setTimeout` fires at once past this, about 25 days. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
 /** One listener for each signal, as Node warns of a leak at eleven, and a turn can have more calls than that. */
 const waiting = new WeakMap<AbortSignal, Set<() => void>>();
 
@@ -30,11 +35,28 @@ export function untilAborted<Value>(work: Value | PromiseLike<Value>, signal?: A
   });
 }
 
-/** Waits, or rejects with the signal's reason. It leaves no timer behind. */
-export async function sleep(milliseconds: number, signal?: AbortSignal): Promise<void> {
+/** What `raceTimer` gives when the time ran out. */
+export const TIMED_OUT = Symbol("timed out");
+
+/** Settles as `untilAborted` does, or gives `TIMED_OUT` after `milliseconds`. It leaves no timer behind. */
+export async function raceTimer<Value>(
+  work: Value | PromiseLike<Value>,
+  milliseconds: number,
+  signal?: AbortSignal,
+): Promise<Value | typeof TIMED_OUT> {
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const elapsed = new Promise((resolve) => {
-    timer = setTimeout(resolve, milliseconds);
+  const race = new Promise<Value | typeof TIMED_OUT>((resolve, reject) => {
+    if (milliseconds <= MAX_TIMER_MS) timer = setTimeout(resolve, milliseconds, TIMED_OUT);
+    Promise.resolve(work).then(resolve, reject);
   });
-  await untilAborted(elapsed, signal).finally(() => clearTimeout(timer));
+  try {
+    return await untilAborted(race, signal);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Waits, or rejects with the signal's reason. */
+export async function sleep(milliseconds: number, signal?: AbortSignal): Promise<void> {
+  await raceTimer(new Promise(() => {}), milliseconds, signal);
 }

@@ -1,72 +1,50 @@
-/** Decides what a model may read of an outcome. */
-import { ToolError } from "../errors/classes.ts";
-import type { BoundTool } from "../toolbox/bound-tool.ts";
-import { DEFINITION } from "../tools/definition.ts";
-import { describeBlob, describeError, toText } from "./json.ts";
-import type { EncodeSettings, Failure, ModelResult, Outcome } from "./outcome.ts";
+/** Decides what a model may read of a call that succeeded. */
+import { liveResult } from "../errors/calls.ts";
+import { type Failure, failure, type Success } from "../policies/policy.ts";
+import { jsonToText, MAX_CHARS } from "../results/json.ts";
+import { type ModelResult, type Returned, resultText, sendable, type Written, writeResult } from "../results/result.ts";
+import type { Json } from "../spec/spec.ts";
+import type { ToolDefinition } from "../tools/definition.ts";
 
-const DEFAULT_RESULT_CHARS = 100_000;
-const UNKNOWN = "Its outcome is unknown: it may have taken effect.";
-
-/** Providers refuse blank text, and half of a surrogate pair. */
-function sendable(text: string, limit: number): string {
-  const cut =
-    text.length > limit ? `${text.slice(0, limit)}\n[Cut: only the first ${limit} characters are shown.]` : text;
-  return /\S/.test(cut) ? cut.replace(/\p{Cs}/gu, "\ufffd") : JSON.stringify(cut);
+/** A result as the encoder takes it. A method that returns `this` returns nothing: its fields are its own business. */
+export function returnedBy({ spec, owner }: ToolDefinition, { result, isReplaced }: Success): Returned {
+  const value = result === owner ? undefined : result;
+  return { value, owner, schema: isReplaced ? undefined : spec?.returns?.schema };
 }
 
-async function failureText(name: string, failure: Failure, { onToolError }: EncodeSettings): Promise<string> {
-  const { reason, error, args, attempts } = failure;
-  if (reason === "arguments" || reason === "denied") return (error as Error).message;
-  if (reason === "aborted") return attempts > 0 ? `The call was interrupted. ${UNKNOWN}` : "The call was not run.";
-  let chosen: unknown;
-  try {
-    chosen = await onToolError?.(error, { name, args });
-  } catch {
-    // The call still needs its one result, and the default text is always safe.
+/** What to say for `undefined`. Only a compiled return type tells a search that found nothing from a plain action. */
+function noValueText({ spec }: ToolDefinition, { result }: Success): string {
+  const isAction = !spec || spec.void || spec.v < 2 || result !== undefined;
+  return isAction ? "Done." : "There is no result.";
+}
+
+function withheld(name: string, { value, path }: NonNullable<Written["live"]>, { attempts }: Success): Failure {
+  const steps = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`));
+  const kind = Object.getPrototypeOf(value)?.constructor?.name ?? "Object";
+  return failure("withheld", liveResult(name, `result${steps.join("")}`, kind), attempts);
+}
+
+/** Never rejects. A result that holds a live object becomes a failure. */
+export async function encodeSuccess(
+  definition: ToolDefinition,
+  success: Success,
+  limit: number,
+): Promise<Failure | { status: "done"; result: ModelResult; final?: Json }> {
+  const { showResult, stopAfterToolCall } = definition.options;
+  const returned = returnedBy(definition, success);
+  const hasValue = returned.value !== undefined;
+  const whole = showResult || stopAfterToolCall ? writeResult(returned, MAX_CHARS) : undefined;
+  const sent = hasValue && showResult !== true ? resultText(returned, limit) : undefined;
+  const live = whole?.live ?? sent?.live;
+  if (live) return withheld(definition.name, live, success);
+
+  const result: ModelResult = { isError: false, text: sent?.text ?? noValueText(definition, success) };
+  if (showResult === true) result.text = "Done. The result was shown to the user.";
+  if (whole && showResult) result.shown = hasValue ? jsonToText(whole.json) : "";
+  if (sent?.blobs.length) {
+    const { notes, files } = await (await import("../files/results.ts")).readBlobs(sent.blobs, limit);
+    if (notes.length > 0) result.text = sendable([sent.text, ...notes].join("\n"), limit);
+    if (files.length > 0) result.files = files;
   }
-  const isChosen = typeof chosen === "string" && /\S/.test(chosen);
-  const text = isChosen ? (chosen as string) : describeError(error);
-  if (reason === "timeout") return `${isChosen ? text : "The call timed out."} ${UNKNOWN}`;
-  if (reason === "withheld") return `The call ran, but its result was withheld: ${text}`;
-  if (reason === "vetoed") return `The call was not run: ${text}`;
-  return isChosen || error instanceof ToolError ? text : `The tool failed: ${text}`;
-}
-
-/** Never rejects. */
-export async function encodeOutcome(
-  tool: BoundTool,
-  outcome: Outcome,
-  settings: EncodeSettings = {},
-): Promise<ModelResult> {
-  const limit = settings.maxResultChars ?? DEFAULT_RESULT_CHARS;
-  if (outcome.status === "failed") {
-    const text = await failureText(tool.name, outcome, settings);
-    return { isError: true, text: sendable(text, limit) };
-  }
-  const result = visibleResult(tool, outcome.result);
-  const { showResult } = tool.options;
-  const shown = showResult ? { shown: toText(result) } : undefined;
-  if (showResult === true) return { isError: false, text: "Done. The result was shown to the user.", ...shown };
-
-  const blobs: Blob[] = [];
-  const onBlob = (blob: Blob): string => {
-    blobs.push(blob);
-    return describeBlob(blob);
-  };
-  // Each value takes at least one character, so any past `limit` would be cut anyway.
-  const text = result === undefined ? "Done." : toText(result, { mostValues: limit, onBlob });
-  if (blobs.length === 0) return { isError: false, text: sendable(text, limit), ...shown };
-  const { notes, files } = await (await import("../files/results.ts")).readBlobs(blobs, limit);
-  return {
-    isError: false,
-    text: sendable([text, ...notes].join("\n"), limit),
-    ...(files.length > 0 && { files }),
-    ...shown,
-  };
-}
-
-/** `result`, or nothing for a method that returns `this`, whose fields are nobody else's business. */
-export function visibleResult(tool: BoundTool, result: unknown): unknown {
-  return result === tool[DEFINITION].owner ? undefined : result;
+  return whole && stopAfterToolCall ? { status: "done", result, final: whole.json } : { status: "done", result };
 }

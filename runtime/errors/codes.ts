@@ -23,6 +23,14 @@ export const CODES = {
   },
   Calls: {
     "invalid-arguments": ["The arguments do not fit the schema.", "None in a run: the model is told, and tries again."],
+    "unknown-argument": [
+      "A tool's own `before` hook read an argument that is not there, so the call was vetoed.",
+      "Correct the name, or make the default a literal.",
+    ],
+    "live-result": [
+      "A result holds a socket, stream, emitter, `Request`, `Response` or the tool's own instance, so it was withheld.",
+      "Return only data, or write a return type that leaves the object out.",
+    ],
     denied: ["A person denied the call.", "None: the model is told."],
     timeout: ["An attempt outlasted its `timeout`.", "Raise `timeout`, or pass the signal on."],
     "too-many-yields": ["A generator yielded more than 1,000,000 values.", "End it sooner."],
@@ -37,6 +45,7 @@ export const CODES = {
     "max-steps": ["The run took `maxSteps` turns.", "Raise `maxSteps`, or resume."],
     paused: ["A call paused under `do` or `printDo`, and nothing answered.", "Use `run`, or give `onPending`."],
     "invalid-output": ["A typed answer still does not fit after two corrections.", "Simplify the type, or resume."],
+    "run-failed": ["A middleware or a custom `Model` threw an error of its own.", "See `cause`, and resume."],
     "callback-failed": ["`onStep`, `onEvent`, `onPending` or `enabled` threw.", "See `cause`."],
   },
   "Pauses and resuming": {

@@ -55,6 +55,8 @@ export interface ToolResultPart {
   isError: boolean;
   text: string;
   files?: ResultFile[];
+  /** On a call that still waited when the messages were saved: what it takes to cancel it. A model ignores it. */
+  open?: { claims: Record<string, Json>; key: string; hasBegun: boolean };
 }
 
 type UserPart = TextPart | FilePart;

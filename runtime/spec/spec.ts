@@ -131,6 +131,8 @@ export interface ToolSpec extends TypeSpec {
   closure?: true;
   /** Absent when the return type says nothing, as `unknown` does, and when `void` is set. */
   returns?: Returns;
+  /** The optional top-level properties whose default is an expression, which only the function can work out. */
+  computed?: string[];
   /** Set when the function returns nothing. */
   void?: true;
   /** Each `@example` that is a whole input. */

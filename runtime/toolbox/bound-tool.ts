@@ -1,14 +1,22 @@
 /** A checked definition, ready to be offered to a model and called. */
-import { prepareCall } from "../call/prepare.ts";
-import { ToolwrightError } from "../errors/classes.ts";
+import { dispatch } from "../call/dispatch.ts";
+import { requireDeps } from "../call/host-options.ts";
+import { childNeedsAnswer, needsAnswer } from "../errors/calls.ts";
+import { NO_USAGE } from "../model/usage.ts";
+import { MAX_CHARS } from "../results/json.ts";
 import { modelSchema } from "../spec/model-view.ts";
 import { type PauseKind, pausesOf } from "../spec/options.ts";
-import type { JsonSchema } from "../spec/spec.ts";
+import type { JsonSchema, ToolSpec } from "../spec/spec.ts";
 import { checkDefinition } from "../tools/check-definition.ts";
 import { DEFINITION, type ToolDefinition } from "../tools/definition.ts";
 import type { ToolOptions } from "../tools/tool-options.ts";
 import type { CallOptions, Tool } from "../tools/types.ts";
 import { inputSchemaOf } from "./own-schema.ts";
+
+const ANSWER_EXAMPLES = { confirmation: "approve: true", input: "input: {...}", external: "result" };
+
+/** The caller gets the value itself, so a stream is read further than any model could take. */
+const NO_MODEL = { maxResultChars: MAX_CHARS };
 
 export class BoundTool<Result = unknown> implements Tool<Result> {
   readonly name: string;
@@ -39,34 +47,28 @@ export class BoundTool<Result = unknown> implements Tool<Result> {
   }
 
   get input(): Tool["input"] {
-    this.#input ??= inputSchemaOf(this);
+    this.#input ??= inputSchemaOf(this.#definition, this.inputSchema);
     return this.#input;
   }
 
-  async call(args?: unknown, { deps, signal, answer }: CallOptions = {}): Promise<Result> {
-    requireDeps([this], deps);
-    const id = crypto.randomUUID();
-    const prepared = await prepareCall(this, args, { runId: id, callId: id, deps, signal, answer });
-    if (prepared.status === "paused") {
-      const example = { confirmation: "approve: true", input: "input: {...}", external: "result" }[prepared.kind];
-      throw new ToolwrightError(
-        "needs-answer",
-        `"${this.name}" pauses, so it did not run. Call it with { answer: { ${example} } }.`,
-      );
-    }
-    const outcome = prepared.status === "ready" ? await prepared.run() : prepared;
-    if (outcome.status === "failed") throw outcome.error;
-    return outcome.result as Result;
+  get outputSchema(): JsonSchema | undefined {
+    return this.#definition.spec?.returns?.schema;
   }
-}
 
-/** Throws if one of `tools` declares `deps` and there are none. */
-export function requireDeps(tools: readonly BoundTool[], deps: unknown): void {
-  const needy = deps === undefined && tools.find((tool) => tool[DEFINITION].spec?.deps);
-  if (needy) {
-    throw new ToolwrightError(
-      "missing-deps",
-      `"${needy.name}" needs deps, and got none. Pass { deps } in the options.`,
-    );
+  /** The whole inputs of the doc comment, unless the model sees another schema than they were checked against. */
+  get examples(): ToolSpec["examples"] {
+    return this.pause === "input" ? undefined : this.#definition.spec?.examples;
+  }
+
+  async call(input?: unknown, { deps, signal, answer }: CallOptions = {}): Promise<Result> {
+    const { name } = this;
+    requireDeps([this.#definition], deps);
+    const id = crypto.randomUUID();
+    const settings = { runId: id, step: 0, usage: NO_USAGE, deps, signal, host: NO_MODEL };
+    const ended = await dispatch(this.#definition, { id, callId: id, tool: name, input, answer }, settings);
+    if (ended.status === "paused") throw needsAnswer(name, ANSWER_EXAMPLES[ended.pause.kind]);
+    if (ended.status === "suspended") throw childNeedsAnswer(name, ended.waiting[0]?.tool ?? "");
+    if (ended.status === "failed") throw ended.error;
+    return ended.result as Result;
   }
 }

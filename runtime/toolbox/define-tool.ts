@@ -1,5 +1,6 @@
 /** Tools made at run time, with no build. */
-import { ToolwrightError } from "../errors/classes.ts";
+import { NESTING, type Nesting } from "../call/nesting.ts";
+import { inputNotAnObject } from "../errors/schemas.ts";
 import { mapSchema } from "../spec/map-schema.ts";
 import type { JsonSchema, Shape } from "../spec/spec.ts";
 import { ownValue } from "../tools/compiled.ts";
@@ -42,14 +43,17 @@ export function makeTool<Result = unknown>({ run, options, ...tool }: RawTool): 
   return new BoundTool(withOptions({ ...tool, shape, options: {}, hooks: [], target: run }, options));
 }
 
+/** A tool whose calls have child calls. They get `deps`, so a cached result needs a scope. */
+export function makeParentTool<Result>(tool: Omit<RawTool, "run">, nesting: Nesting): BoundTool<Result> {
+  const run = Object.assign(() => {}, { [NESTING]: nesting });
+  return makeTool({ ...tool, run, takesContext: true });
+}
+
 function objectSchemaOf(name: string, input: StandardSchema): JsonSchema {
   const { $ref, ...rest } = jsonSchemaOf(input);
   const schema = { ...rest.$defs?.[$ref?.replace("#/$defs/", "") ?? ""], ...rest };
   if (schema.type === "object" && !schema.anyOf && !("allOf" in schema)) return schema;
-  throw new ToolwrightError(
-    "invalid-schema",
-    `The input of "${name}" must be one object. Wrap it in one: { value: ... }.`,
-  );
+  throw inputNotAnObject(name);
 }
 
 /** A pattern loses its flags on the way to JSON, and each library has its own idea of a format. So the library judges both. */

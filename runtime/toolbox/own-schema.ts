@@ -1,14 +1,14 @@
 /** Our schemas as Standard Schemas, for other frameworks. */
 import { decoderFor, modelDecoder } from "../call/arguments.ts";
 import type { Decoded } from "../decode/index.ts";
-import { ToolwrightError } from "../errors/classes.ts";
+import { noOutputSchema, unknownDraft } from "../errors/schemas.ts";
 import { type AnySchema, mapSchema } from "../spec/map-schema.ts";
-import type { JsonSchema, TypeSpec } from "../spec/spec.ts";
+import { pausesOf } from "../spec/options.ts";
+import type { JsonSchema, Shape, TypeSpec } from "../spec/spec.ts";
 import { accepted, notCompiled, parseSpec } from "../tools/compiled.ts";
-import { DEFINITION } from "../tools/definition.ts";
+import type { ToolDefinition } from "../tools/definition.ts";
 import type { Schema, Validation } from "../tools/standard-schema.ts";
 import type { Tool } from "../tools/types.ts";
-import type { BoundTool } from "./bound-tool.ts";
 
 /** On what `schemaOf` returns: its `Shape`. */
 export const SHAPE = Symbol.for("toolwright.shape");
@@ -25,20 +25,20 @@ function toDraft7(schema: AnySchema): void {
 }
 
 function standardSchema<Output, Input>(
-  schema: JsonSchema,
+  { schema, revive = {} }: Shape,
   validate: (value: unknown) => Validation<unknown>,
 ): Schema<Output, Input> {
   // Always a copy, as some frameworks edit the schema that they are given.
   const convert = ({ target }: { target: string }): AnySchema => {
-    if (target === "draft-2020-12" || target === "draft-07") {
-      return mapSchema(schema, target === "draft-07" ? toDraft7 : () => {});
-    }
-    throw new ToolwrightError(
-      "invalid-schema",
-      `There is no "${target}" schema. Ask for "draft-2020-12" or "draft-07".`,
-    );
+    if (target !== "draft-2020-12" && target !== "draft-07") throw unknownDraft(target);
+    return mapSchema(schema, target === "draft-07" ? toDraft7 : () => {});
   };
-  const jsonSchema = { input: convert, output: convert };
+  // Values are JSON before they are revived, and only then does the schema describe them.
+  const output: typeof convert = (options) => {
+    if (Object.keys(revive).length > 0) throw noOutputSchema();
+    return convert(options);
+  };
+  const jsonSchema = { input: convert, output };
   return {
     "~standard": { version: 1, vendor: "toolwright", validate: validate as () => Validation<Output>, jsonSchema },
   };
@@ -46,15 +46,17 @@ function standardSchema<Output, Input>(
 
 function toValidation(decoded: Decoded): Validation<unknown> {
   if (decoded.ok) return { value: decoded.value };
-  return { issues: decoded.faults.map(({ path, message }) => ({ message, path: path ? [path] : [] })) };
+  return { issues: decoded.faults.map(({ keys, message }) => ({ message, path: keys })) };
 }
 
 /** Synchronous, and its output is fit for `tool.call` and for itself: a library's transforms are left for the call. */
-export function inputSchemaOf(tool: BoundTool): Tool["input"] {
-  const { validator } = tool[DEFINITION];
-  return standardSchema(tool.inputSchema, (value) => {
-    const decoded = modelDecoder(tool[DEFINITION])(value);
-    const verdict = decoded.ok && tool.pause !== "input" ? validator?.["~standard"].validate(decoded.value) : undefined;
+export function inputSchemaOf(definition: ToolDefinition, schema: JsonSchema): Tool["input"] {
+  const { shape, options } = definition;
+  // The library cannot judge arguments that lack a person's fields.
+  const validator = pausesOf(options)[0] === "input" ? undefined : definition.validator;
+  return standardSchema({ ...shape, schema }, (value) => {
+    const decoded = modelDecoder(definition)(value);
+    const verdict = decoded.ok ? validator?.["~standard"].validate(decoded.value) : undefined;
     if (verdict instanceof Promise) verdict.catch(() => {});
     else if (verdict?.issues) return { issues: verdict.issues };
     return toValidation(decoded);
@@ -65,6 +67,6 @@ export function inputSchemaOf(tool: BoundTool): Tool["input"] {
 export function schemaOf<T>(compiled?: string): Schema<T> {
   if (typeof compiled !== "string") throw notCompiled("A call of schemaOf<T>()", "");
   const shape = accepted(parseSpec<TypeSpec>(compiled));
-  const schema = standardSchema<T, unknown>(shape.schema, (value) => toValidation(decoderFor(shape, "all")(value)));
+  const schema = standardSchema<T, unknown>(shape, (value) => toValidation(decoderFor(shape, "all")(value)));
   return Object.defineProperty(schema, SHAPE, { value: shape });
 }

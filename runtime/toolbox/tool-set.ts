@@ -1,6 +1,6 @@
 /** The tools of one scope, an Agent or a Task, by name. */
 
-import { ToolwrightError } from "../errors/classes.ts";
+import { cannotRemove, duplicateTool } from "../errors/runs.ts";
 import { isPlain } from "../spec/copy.ts";
 import { didYouMean } from "../spec/nearest.ts";
 import { nameOf, unwrap } from "../tools/compiled.ts";
@@ -71,12 +71,7 @@ export class ToolSet {
     for (const tool of resolveTools(sources)) {
       const known = this.#byName.get(tool.name) ?? added.get(tool.name);
       if (!known) added.set(tool.name, tool);
-      else if (!isSameTool(known[DEFINITION], tool[DEFINITION])) {
-        throw new ToolwrightError(
-          "duplicate-tool",
-          `Two different tools are named "${tool.name}". Remove one, or rename one with tool(fn, { name }) or tool(instance, { prefix }).`,
-        );
-      }
+      else if (!isSameTool(known[DEFINITION], tool[DEFINITION])) throw duplicateTool(tool.name);
     }
     for (const [name, tool] of added) {
       this.#byName.set(name, tool);
@@ -100,15 +95,9 @@ export class ToolSet {
     if (found.length > 0) return found;
     const subject =
       typeof target === "string" ? target : (target as Partial<BoundTool> | undefined)?.[DEFINITION]?.name;
-    throw new ToolwrightError(
-      "unknown-tool",
-      subject === undefined
-        ? `${nameOf(target)} cannot be removed: it is not among these tools.`
-        : `"${subject}" cannot be removed: it is not among these tools.${didYouMean(
-            subject,
-            [...this.#byName.keys()].filter((name) => name !== subject),
-          )}`,
-    );
+    if (subject === undefined) throw cannotRemove(nameOf(target), "");
+    const others = [...this.#byName.keys()].filter((name) => name !== subject);
+    throw cannotRemove(`"${subject}"`, didYouMean(subject, others));
   }
 
   #matching(source: unknown): BoundTool[] {

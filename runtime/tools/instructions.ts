@@ -1,6 +1,5 @@
-import type { PauseKind } from "../spec/options.ts";
-import type { BoundTool } from "../toolbox/bound-tool.ts";
-import { DEFINITION } from "./definition.ts";
+import { type PauseKind, pausesOf } from "../spec/options.ts";
+import type { ToolDefinition } from "./definition.ts";
 
 /** Without these, a model tends to ask in words first, and the person is asked twice. */
 const AUTOMATIC: Partial<Record<PauseKind, string>> = {
@@ -9,13 +8,19 @@ const AUTOMATIC: Partial<Record<PauseKind, string>> = {
   input: "Call it directly, without asking for more details: the user is asked for the remaining values.",
 };
 
-/** What `tools` add to the system prompt, or `""`. Each text appears once, under the names of the tools that it is for. */
-export function instructionsOf(tools: readonly BoundTool[]): string {
+function textsOf({ options, kitInstructions = [] }: ToolDefinition): readonly string[] {
+  const [pause] = pausesOf(options);
+  const own = options.instructions ?? (pause && AUTOMATIC[pause]);
+  return own && options.addInstructions !== false ? [...kitInstructions, own] : kitInstructions;
+}
+
+/** What the tools add to the system prompt, or `""`. Each text appears once, under the names of its tools. */
+export function instructionsOf(definitions: readonly ToolDefinition[]): string {
   const namesByText = new Map<string, Set<string>>();
-  for (const tool of tools) {
-    const { instructions = tool.pause && AUTOMATIC[tool.pause], addInstructions = true } = tool.options;
-    for (const text of [...(tool[DEFINITION].kitInstructions ?? []), addInstructions && instructions]) {
-      if (text) namesByText.set(text, (namesByText.get(text) ?? new Set<string>()).add(tool.name));
+  for (const definition of definitions) {
+    for (const text of textsOf(definition)) {
+      const names = namesByText.get(text) ?? new Set<string>();
+      namesByText.set(text, names.add(definition.name));
     }
   }
   return [...namesByText].map(([text, names]) => `Instructions for ${[...names].join(", ")}:\n${text}`).join("\n\n");

@@ -13,7 +13,7 @@ export interface ToolContext<Deps = unknown> {
   /** What the run was given as `deps`. The model never sees it. */
   readonly deps: Deps;
   readonly runId: string;
-  /** The same across retries and resumes, so it serves as an idempotency key. */
+  /** Unique to this call, and the same across its retries and resumes, so it serves as an idempotency key. */
   readonly callId: string;
 }
 
@@ -42,7 +42,7 @@ export interface HookResult<Args = ToolArguments, Deps = AnyDeps> extends HookCa
 
 /** Hooks run once a call, whatever the number of attempts, and on cache hits too. They may be async. */
 export interface ToolHooks<Args = ToolArguments, Deps = AnyDeps> {
-  /** Vetoes the call by throwing. */
+  /** Vetoes the call by throwing, or by returning `false`. */
   before?(call: HookCall<Args, Deps>): unknown;
   /** Runs on success. Anything but `undefined` replaces the result. If it throws, the model never sees the result. */
   after?(call: HookResult<Args, Deps>): unknown;
@@ -57,9 +57,13 @@ export interface HookOptions<Args = ToolArguments, Deps = AnyDeps> {
   postHook?: ToolHooks<Args, Deps>["after"];
 }
 
-/** The answer to a paused call. */
+/** The answer to a paused call. `args` replace all of the arguments that were shown. */
 export type Answer =
-  { approve: true } | { deny: string } | { input: Record<string, unknown> } | { result: unknown } | { error: string };
+  | { approve: true; args?: Record<string, unknown> | undefined }
+  | { deny: string }
+  | { input: Record<string, unknown> }
+  | { result: unknown }
+  | { error: string };
 
 /** The options of `Tool.call`. */
 export interface CallOptions {
@@ -75,6 +79,8 @@ export interface Tool<Result = unknown> {
   readonly description: string;
   /** The JSON Schema that the model sees. */
   readonly inputSchema: JsonSchema;
+  /** The JSON Schema of what a call gives, read from the return type. Absent where that says nothing. */
+  readonly outputSchema: JsonSchema | undefined;
   /** The options that were set, a kit's defaults included. */
   readonly options: Readonly<ToolOptions>;
   /** `inputSchema` as a Standard Schema, for other frameworks. */

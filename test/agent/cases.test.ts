@@ -83,7 +83,7 @@ test("odd throws and results are valid, and none is run again", async () => {
   const results = resultsIn(api.requests[1]);
   expect(results.slice(0, 2)).toEqual([expect.stringMatching(/^! .*Error/), expect.not.stringContaining("secret")]);
   expect(results.slice(2, -1)).toEqual(["Done.", '""', "7", '{"a":1}', '{"self":"[Circular]"}', "\ufffd"]);
-  expect(results.at(-1)).toMatch(/^x{100000}\n\[Cut/);
+  expect(results.at(-1)).toMatch(/^x{75000}\n\[Cut.*\nx{25000}$/);
   expect(run.toolCalls.at(-1)?.result).toHaveLength(1e7);
   expect(runs).toHaveLength(bodies.length);
 });
@@ -122,7 +122,8 @@ test("a retried call keeps its callId, and the record counts the attempts", asyn
   const { tool } = probe("send", {}, (_, { callId }) => ids.push(callId) > 1 || Promise.reject(new RetryableError("")));
   const { agent } = await setUp([[toolCall("send", {}, "toolu_1")], "Ok"], { tools: [tool] });
   expect((await agent.run("Go")).toolCalls).toMatchObject([{ status: "done", attempts: 2 }]);
-  expect(ids).toEqual(["toolu_1", "toolu_1"]);
+  expect(ids).toEqual([ids[0], ids[0]]);
+  expect(ids[0]).not.toBe("toolu_1");
 });
 
 test("an image result goes as an image block", async () => {

@@ -41,17 +41,19 @@ test.each<[Answer, Answer]>([
   expect(runs).toHaveLength(first === APPROVE ? 1 : 0);
 });
 
-test("another machine refuses and names the option, which then serves", async () => {
+test("another machine refuses and names the option, and a store that never saw the question refuses too", async () => {
   const { resume, runs } = await paused();
   vi.stubEnv("XDG_STATE_HOME", temporaryFolder());
   await expect(resume(APPROVE)).rejects.toMatchObject({
     code: "claims-unavailable",
     message: expect.stringContaining('"claims"'),
   });
+  const elsewhere = await paused({ claims: sharedClaims() });
   const claims = sharedClaims();
-  await resume(APPROVE, { claims });
-  await expect(resume(APPROVE, { claims })).rejects.toMatchObject({ code: "already-answered" });
-  expect(runs).toHaveLength(1);
+  await expect(elsewhere.resume(APPROVE, { claims })).rejects.toMatchObject({ code: "claims-unavailable" });
+  await expect(elsewhere.resume(APPROVE, { claims })).rejects.toMatchObject({ code: "already-answered" });
+  expect([runs, elsewhere.runs]).toEqual([[], []]);
+  expect((await elsewhere.resume(APPROVE)).status).toBe("done");
 });
 
 test("a state saved under the user's claims is refused without them", async () => {
@@ -90,26 +92,35 @@ async function paying() {
   return { runs: pay.runs, outage, ...(await setUp(script, { tools: [look.tool, pay.tool] })) };
 }
 
-test("of all the resumes of one failed run, only the first to reach a call makes it", async () => {
-  const { agent, outage, runs } = await paying();
+test("a failed state goes on once, and the error of a second resume has the way on after a crash", async () => {
+  const { agent, api, outage, runs } = await paying();
   outage.isOn = true;
   const first = (await failure(agent.do("Go"))).run.state;
-  const second = (await failure(agent.resume(first))).run.state;
+  await failure(agent.resume(first));
   outage.isOn = false;
-  const endings = [first, first, second].map((state) =>
-    agent.resume(stored(state)).then(
-      ({ output }) => output,
-      ({ code }) => code,
-    ),
-  );
-  expect((await Promise.all(endings)).sort()).toEqual(["Paid.", "already-resumed", "already-resumed"]);
+  const requests = api.requests.length;
+  const second = await failure(agent.resume(stored(first)));
+  expect([second.code, api.requests.length]).toEqual(["already-resumed", requests]);
+  expect((await agent.resume(second.run.state)).output).toBe("Paid.");
   expect(runs).toHaveLength(1);
 });
 
-test.each(["at once", "after the run"])("a checkpoint read %s does not repeat what the run did next", async (when) => {
-  const { agent, api, runs } = await paying();
+test.each(["at once", "after the run"])("a finished run's checkpoint, read %s, is refused", async (when) => {
+  const { agent, runs } = await paying();
   const steps: Pick<Step, "state">[] = [];
   await agent.do("Go", { onStep: (step) => void steps.push(when === "at once" ? { state: step.state } : step) });
+  await expect(agent.resume(steps[0]?.state as RunState)).rejects.toMatchObject({ code: "already-answered" });
+  expect(runs).toHaveLength(1);
+});
+
+test.each(["at once", "later"])("a checkpoint read %s does not repeat what a crashed run did next", async (when) => {
+  const { agent, api, runs } = await paying();
+  const steps: Pick<Step, "state">[] = [];
+  const onStep = (step: Step) => {
+    steps.push(when === "at once" ? { state: step.state } : step);
+    return { stop: step.step === 2 };
+  };
+  await failure(agent.do("Go", { onStep }));
   const error = await failure(agent.resume(steps[0]?.state as RunState));
   expect(error.code).toBe("already-resumed");
   expect((await agent.resume(error.run.state)).output).toBe("Paid.");
@@ -123,6 +134,16 @@ test("only a run whose state is read writes to the state folder, for its owner a
   const { agent } = await paying();
   const { run } = await failure(agent.do("Go", { onStep: ({ usage }) => ({ stop: usage.inputTokens > 10 }) }));
   expect(readdirSync(folder)).toEqual([]);
-  const id = run.state.claims?.store.replace("files:", "") ?? "";
+  const id = run.state.runId;
   expect(statSync(join(folder, "toolwright/claims", id)).mode & 0o777).toBe(0o700);
+});
+
+test("finished runs leave no file, also with an onStep that reads its state", async () => {
+  const folder = temporaryFolder();
+  vi.stubEnv("XDG_STATE_HOME", folder);
+  const { resume } = await paused({ onStep: (step) => void JSON.stringify(step) });
+  expect(readdirSync(join(folder, "toolwright/claims"))).toHaveLength(1);
+  await resume(APPROVE);
+  expect(readdirSync(join(folder, "toolwright/claims"))).toEqual([]);
+  await expect(resume(APPROVE)).rejects.toMatchObject({ code: "already-answered" });
 });

@@ -19,9 +19,11 @@ test("stream and onEvent give the same events, and the last carries the run", as
     onEvent: (event) => onAgent.push(event),
   });
   const events = await collect(agent.stream("Go", { onEvent: (event) => onRun.push(event) }));
-  expect(kinds(events)).toBe("thinking text tool-call tool-progress tool-result text end");
+  expect(kinds(events)).toBe(
+    "step-start thinking text tool-input-delta step-end tool-call tool-progress tool-result step-start text step-end end",
+  );
   expect(events.flatMap((event) => (event.type === "text" ? event.text : [])).join("")).toBe("Loading.It is loaded.");
-  expect(events.filter((event) => "id" in event)).toMatchObject([
+  expect(events.filter((event) => "id" in event && event.type !== "tool-input-delta")).toMatchObject([
     { id: "a", tool: "load", args: {} },
     { id: "a", value: "half" },
     { id: "a", status: "done", result: "all" },
@@ -40,7 +42,7 @@ test("a dropped turn is marked by a retry event, and a failure is thrown after t
     for await (const event of agent.stream("Go")) events.push(event);
   };
   expect((await failure(read())).code).toBe("truncated");
-  expect(kinds(events)).toBe("text retry text");
+  expect(kinds(events)).toBe("step-start text retry text step-end");
 });
 
 test("leaving the loop aborts the running tool and sends no more requests", async () => {

@@ -3,25 +3,14 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { defineTool, Task } from "../../runtime/index.ts";
+import { defineTool } from "../../runtime/index.ts";
 import { png } from "../support/stand-in/images.ts";
-import { serverToolCall, thinking, toolCall } from "../support/stand-in/index.ts";
 import { probe, resultsIn, setUp } from "./support.ts";
 
-const pinned = (name: string) =>
-  JSON.parse(readFileSync(new URL(`../../fixtures/formats/${name}-v1.json`, import.meta.url), "utf8"));
+const pinned = (name: string, version = 1) =>
+  JSON.parse(readFileSync(new URL(`../../fixtures/formats/${name}-v${version}.json`, import.meta.url), "utf8"));
 
 const found = { type: "web_search_tool_result", tool_use_id: "srvtoolu_1", content: [] };
-const turns = [
-  [serverToolCall("web_search", { query: "A1" }, "srvtoolu_1"), found, "Looking.", toolCall("photo", {}, "toolu_1")],
-  [
-    thinking("Refund it."),
-    toolCall("receipt", { id: "A1" }, "toolu_2"),
-    toolCall("refund", { id: "A1" }, "toolu_3"),
-    toolCall("sign", {}, "toolu_4"),
-    toolCall("notify", {}, "toolu_5"),
-  ],
-];
 
 async function desk(script: Parameters<typeof setUp>[0]) {
   const [receipt, refund] = [probe("receipt", { showResult: true }), probe("refund", { requiresConfirmation: true })];
@@ -39,25 +28,6 @@ async function desk(script: Parameters<typeof setUp>[0]) {
   ];
   return { receipt, refund, ...(await setUp(script, { tools, claims: { claim: async () => true } })) };
 }
-
-test("a run still writes version 1", async () => {
-  const { agent, refund } = await desk(turns);
-  const task = new Task({
-    description: "Refund A1",
-    tools: [refund.tool],
-    attachments: [new File(["Hi"], "note.txt")],
-  });
-  const { state, messages } = await agent.run(task, { system: "It is Monday." });
-  // The pinned photo is no real image, and thinking is bound to it.
-  const apartFromPhoto = (value: unknown) =>
-    JSON.parse(
-      JSON.stringify(value)
-        .replace(/"(data|binding|signature)":"[^"]{4,}"/g, '"$1":""')
-        .replace(/\d+ bytes/g, ""),
-    );
-  expect(apartFromPhoto(state)).toEqual(apartFromPhoto({ ...pinned("state"), runId: state.runId }));
-  expect(apartFromPhoto(messages)).toEqual(apartFromPhoto(pinned("messages")));
-});
 
 test("a state of version 1 resumes, with its results and its thinking", async () => {
   const { agent, api, receipt, refund } = await desk(["Refunded."]);

@@ -35,7 +35,7 @@ test("unanswered calls stay pending, and resumeStream gives the events", async (
   const half = await agent.resume((await agent.run("Go")).state, { b: APPROVE });
   expect(half).toMatchObject({ status: "paused", pending: [{ id: "a" }] });
   const events = await collect(agent.resumeStream(half.state, { a: APPROVE }));
-  expect(events.map(({ type }) => type)).toEqual(["tool-call", "tool-result", "text", "end"]);
+  expect(events.map(({ type }) => type)).toEqual(["tool-call", "tool-result", "step-start", "text", "step-end", "end"]);
   expect(wipe.runs).toEqual(["b", "a"]);
 });
 
@@ -68,7 +68,7 @@ test("what is not a whole state is refused with the fix", async () => {
   const run = await agent.run("Go");
   await expect(agent.resume(JSON.stringify(run.state) as never)).rejects.toThrow(/JSON.parse/);
   await expect(agent.resume(run as never)).rejects.toThrow(/run.state/);
-  await expect(agent.resume({ ...run.state, v: 2 as never })).rejects.toThrow(/Upgrade/);
+  await expect(agent.resume({ ...run.state, v: 3 as never })).rejects.toThrow(/Upgrade/);
 });
 
 test("arguments are checked before a person is asked, and again when the call is approved", async () => {

@@ -144,6 +144,6 @@ test("every call gets exactly one result, and no tool runs more often than it wa
     numRuns: Number(process.env.CASES ?? 80),
     endOnFailure: true,
   });
-  const endings = "done failed paused aborted timeout error denied arguments already-answered already-resumed";
+  const endings = "done failed paused aborted timeout error denied arguments already-answered";
   expect([...seen]).toEqual(expect.arrayContaining(endings.split(" ")));
 });

@@ -57,9 +57,7 @@ test("a paused sequential call holds back those after it, which then run once", 
   const { state } = await agent.run("Go");
   expect(read.runs).toEqual([]);
   await agent.resume(stored(state), { w: { approve: true } });
-  await agent.resume(stored(state), { w: { result: "closed after a crash" } });
   expect(resultsIn(api.requests[1])).toEqual(["write", "read"]);
-  expect(resultsIn(api.requests[2])).toEqual(["closed after a crash", expect.stringContaining("unknown")]);
   expect([write.runs, read.runs]).toEqual([[""], [""]]);
 });
 
@@ -100,13 +98,12 @@ test("an inner run that fails is one error result", async () => {
   expect(resultsIn(api.requests[1])).toEqual(["! The tool failed: RunError (script-ended)"]);
 });
 
-test("asTool refuses pausing tools, also ones added later, and a cache that users would share", async () => {
-  const inner = helperWith(probe("inner").tool);
+test("asTool refuses a cache that users would share, and a pause that nobody can answer", async () => {
+  const inner = helperWith(probe("inner", { requiresConfirmation: true }).tool);
   expect(() => inner.asTool({ description: "Helps.", cacheResults: true })).toThrow(/cacheScope/);
-  const helper = inner.asTool({ description: "Helps." });
-  inner.addTools(probe("wipe", { requiresConfirmation: true }).tool);
-  expect(() => inner.asTool({ description: "Helps." })).toThrow(/"wipe" can pause/);
-  await expect(helper.call({ task: "Help" })).rejects.toMatchObject({ code: "pausing-agent" });
+  await expect(inner.asTool({ description: "Helps." }).call({ task: "Help" })).rejects.toMatchObject({
+    code: "needs-answer",
+  });
 });
 
 test("a run with no deps for a tool that declares them throws before any request, through asTool too", async () => {

@@ -14,6 +14,7 @@ export const EXPORTS = {
     "tool",
     "toolsOf",
   ],
+  "toolwright/middleware": ["budget", "compact", "fallback"],
   "toolwright/testing": ["scriptedModel", "testContext"],
   "toolwright/mcp": ["connectMcp", "serveMcp"],
   "toolwright/ai-sdk": ["fromAiSdkModel", "toAiSdkTools"],

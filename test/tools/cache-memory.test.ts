@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { memoryShelf } from "../../runtime/policies/cache/memory.ts";
+import { memoryEntries } from "../../runtime/policies/cache/memory.ts";
 
-const put = (key: string, text = "") => memoryShelf.set(key, { text, blobs: [], storedAt: 0 }, 1000);
-const held = (...keys: string[]) => keys.filter((key) => memoryShelf.get(key));
+const put = (key: string, text = "") => memoryEntries.set(key, { text, blobs: [], storedAt: 0 }, 1000);
+const held = (...keys: string[]) => keys.filter((key) => memoryEntries.get(key));
 
 test("past 10,000 entries, the least recently used goes", () => {
   for (let id = 0; id < 10_000; id++) put(`${id}`);
-  memoryShelf.get("0");
+  memoryEntries.get("0");
   put("new");
   expect(held("0", "1", "2", "new")).toEqual(["0", "2", "new"]);
 });

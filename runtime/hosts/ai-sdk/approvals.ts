@@ -1,6 +1,6 @@
 /** Finds a person's approval in the AI SDK's messages. That `execute` was called proves nothing: settings can skip the asking. */
 import type { ModelMessage } from "ai";
-import type { Claims } from "../../agent/options.ts";
+import type { Claims } from "../../policies/claims.ts";
 
 /** The id of the approval for this call. It is in the last message: providers reuse call ids, so an older one is another call's. */
 export function approvalOf(messages: readonly ModelMessage[] = [], toolCallId: string): string | undefined {

@@ -1,8 +1,8 @@
 import type { Tool as AiSdkTool } from "ai";
 import { modelDecoder } from "../../call/arguments.ts";
-import { toJson } from "../../call/json.ts";
 import { ToolError } from "../../errors/classes.ts";
 import { portable } from "../../providers/ai-sdk/schemas.ts";
+import { toJson } from "../../results/json.ts";
 import type { BoundTool } from "../../toolbox/bound-tool.ts";
 import { DEFINITION } from "../../tools/definition.ts";
 

@@ -1,5 +1,6 @@
 /** Results on their way through the AI SDK, which stores them as JSON and sends them again on each turn. */
-import type { ModelResult, ResultFile } from "../../call/outcome.ts";
+import type { ResultFile } from "../../model/messages.ts";
+import type { ModelResult } from "../../results/result.ts";
 import type { Json } from "../../spec/spec.ts";
 
 const WITH_FILES = "toolwright-files";

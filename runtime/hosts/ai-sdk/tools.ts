@@ -1,24 +1,27 @@
 /** Our tools as the AI SDK's. It needs only the SDK's types, so it loads nothing and serves versions 6 and 7 alike. */
 import type { Tool as AiSdkTool, ModelMessage } from "ai";
-import type { Claims } from "../../agent/options.ts";
 import { checkNames } from "../../base/check-names.ts";
-import { encodeOutcome } from "../../call/encode.ts";
-import { Lane } from "../../call/lane.ts";
-import type { CallSettings, EncodeSettings, Outcome } from "../../call/outcome.ts";
-import { prepareCall } from "../../call/prepare.ts";
+import { Lane } from "../../base/lane.ts";
+import { type CallEnding, callTool } from "../../call/call-tool.ts";
+import { prepareCall } from "../../call/dispatch.ts";
+import { checkHostOptions, HOST_OPTIONS, requireDeps } from "../../call/host-options.ts";
+import type { CallRequest, StepSettings } from "../../call/step.ts";
 import { ToolError, ToolwrightError } from "../../errors/classes.ts";
+import { NO_USAGE } from "../../model/usage.ts";
+import { type Claims, customLedger } from "../../policies/claims.ts";
+import type { HostOptions } from "../../policies/policy.ts";
 import { strictEverywhere } from "../../providers/ai-sdk/schemas.ts";
-import { type BoundTool, requireDeps } from "../../toolbox/bound-tool.ts";
+import type { BoundTool } from "../../toolbox/bound-tool.ts";
 import { ToolSet } from "../../toolbox/tool-set.ts";
-import { DEFINITION, hooksIn, validOptions } from "../../tools/definition.ts";
+import { DEFINITION, hooksIn } from "../../tools/definition.ts";
 import { instructionsOf } from "../../tools/instructions.ts";
-import type { HookOptions, ToolSource } from "../../tools/types.ts";
+import type { ToolSource } from "../../tools/types.ts";
 import { approvalOf, claimsInMemory } from "./approvals.ts";
 import { inputSchemaOf } from "./input.ts";
 import { toModelOutput, toOutput } from "./output.ts";
 
 /** The options of `toAiSdkTools`. */
-export interface AiSdkToolsOptions extends HookOptions, EncodeSettings {
+export interface AiSdkToolsOptions extends HostOptions {
   /** For tools that take a `ToolContext`. */
   deps?: unknown;
   /** Gets each result that `showResult` gives to the user. A tool with `showResult: true` needs it. */
@@ -33,7 +36,7 @@ interface HostCall {
   abortSignal?: AbortSignal | undefined;
 }
 
-const OPTION_NAMES = ["deps", "onShow", "claims", "toolHooks", "preHook", "postHook", "onToolError", "maxResultChars"];
+const OPTION_NAMES = ["deps", "onShow", "claims", ...HOST_OPTIONS];
 
 /** The calls of one step share their `messages`. */
 const lanes = new WeakMap<object, Lane>();
@@ -60,35 +63,36 @@ function adapt(tool: BoundTool, options: AiSdkToolsOptions, runId: string): AiSd
   const obstacle = obstacleTo(tool, options);
   if (obstacle) throw new ToolwrightError("unsupported-tool", `"${name}" cannot go to the AI SDK: ${obstacle}`);
   const { deps, claims = claimsInMemory, onShow } = options;
-  const settingsOf = (call: HostCall): CallSettings => ({
-    runId,
-    callId: call.toolCallId,
-    deps,
-    signal: call.abortSignal,
-    hooks: options,
-  });
+  const settingsOf = ({ abortSignal: signal }: HostCall): StepSettings => {
+    return { runId, step: 0, usage: NO_USAGE, deps, signal, host: options };
+  };
+  const requestOf = (input: unknown, { toolCallId }: HostCall): CallRequest => {
+    return { id: toolCallId, callId: crypto.randomUUID(), tool: name, input };
+  };
 
-  async function run(input: unknown, call: HostCall): Promise<Outcome> {
+  async function run(input: unknown, call: HostCall): Promise<CallEnding> {
     const approval = tool.pause && approvalOf(call.messages, call.toolCallId);
-    const prepared = await prepareCall(tool, input, {
-      ...settingsOf(call),
-      answer: approval ? { approve: true } : undefined,
-    });
-    if (prepared.status === "failed") return prepared;
-    if (prepared.status === "paused") throw new ToolError(`"${name}" needs the user's approval, so it did not run.`);
-    const claim = async (): Promise<boolean> => claims.claim(`ai-sdk:${approval}:${call.toolCallId}`);
-    const isOurs =
-      !approval ||
-      (await claim().catch((cause) => {
-        throw new ToolError("The call was not run: its approval could not be recorded.", { cause });
-      }));
-    if (isOurs) return prepared.run();
-    throw new ToolError("This approval was already used, so the call did not run again. Its outcome is unknown here.");
+    if (!approval) return callTool(tool[DEFINITION], requestOf(input, call), settingsOf(call));
+    async function spend(): Promise<boolean> {
+      const key = `ai-sdk:${approval}:${call.toolCallId}`;
+      const isOurs = await customLedger(claims)
+        .claim(key)
+        .catch((cause) => {
+          throw new ToolError("The call was not run: its approval could not be recorded.", { cause });
+        });
+      if (isOurs) return true;
+      throw new ToolError(
+        "This approval was already used, so the call did not run again. Its outcome is unknown here.",
+      );
+    }
+    const request = { ...requestOf(input, call), answer: { approve: true } } as const;
+    return callTool(tool[DEFINITION], request, { ...settingsOf(call), spend });
   }
 
   async function execute(input: unknown, call: HostCall): Promise<unknown> {
-    const outcome = await laneOf(call).run(tool.options.sequential, () => run(input, call));
-    const encoded = await encodeOutcome(tool, outcome, options);
+    const { change, outcome } = await laneOf(call).run(tool.options.sequential, () => run(input, call));
+    const encoded = change.result;
+    if (!encoded || !outcome) throw new ToolError(`"${name}" needs the user's approval, so it did not run.`);
     if (outcome.status === "failed") throw new ToolError(encoded.text, { cause: outcome.error });
     try {
       if (encoded.shown !== undefined) await onShow?.(encoded.shown, { name, callId: call.toolCallId });
@@ -99,10 +103,10 @@ function adapt(tool: BoundTool, options: AiSdkToolsOptions, runId: string): AiSd
   }
 
   const needsApproval = async (input: unknown, call: HostCall): Promise<boolean> =>
-    (await prepareCall(tool, input, settingsOf(call))).status === "paused";
+    (await prepareCall(tool[DEFINITION], requestOf(input, call), settingsOf(call))).status === "paused";
 
   const described = {
-    description: [tool.description, instructionsOf([tool])].filter(Boolean).join("\n\n"),
+    description: [tool.description, instructionsOf([tool[DEFINITION]])].filter(Boolean).join("\n\n"),
     inputSchema: inputSchemaOf(tool),
     ...(tool.options.strict && strictEverywhere(tool.inputSchema) && { strict: true }),
   };
@@ -114,9 +118,12 @@ function adapt(tool: BoundTool, options: AiSdkToolsOptions, runId: string): AiSd
 /** Tools for `generateText`, `streamText` and the agents of the Vercel AI SDK. Each call runs the whole pipeline. */
 export function toAiSdkTools(tools: ToolSource, options: AiSdkToolsOptions = {}): Record<string, AiSdkTool> {
   checkNames("toAiSdkTools", options, OPTION_NAMES);
-  for (const hooks of hooksIn(options)) validOptions(hooks, "tool", "toAiSdkTools");
+  checkHostOptions("toAiSdkTools", options);
   const given = new ToolSet(tools).tools;
-  requireDeps(given, options.deps);
+  requireDeps(
+    given.map((tool) => tool[DEFINITION]),
+    options.deps,
+  );
   const runId = crypto.randomUUID();
   return Object.fromEntries(given.map((tool) => [tool.name, adapt(tool, options, runId)]));
 }

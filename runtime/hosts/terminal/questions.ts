@@ -1,19 +1,22 @@
 /** Asks the person at the terminal to answer a paused call. */
-import type { PendingCall } from "../../agent/run.ts";
+import { plain } from "../../base/plain-text.ts";
 import { createDecoder } from "../../decode/index.ts";
+import type { PendingCall } from "../../loop/state.ts";
 import type { JsonSchema } from "../../spec/spec.ts";
 import type { Answer } from "../../tools/types.ts";
-import { exact, plain, type Screen } from "./screen.ts";
+import type { Ask } from "./keyboard.ts";
+import { exact, type Screen } from "./screen.ts";
 
-/** Gives one typed line, or nothing once the input has ended. */
-export type Ask = (prompt: string) => Promise<string | undefined>;
+/** This very object says that the tool's later calls are approved too. */
+export const ALWAYS: Answer = { approve: true };
 
 const NO_ANSWER = { deny: "The user gave no answer." };
 
 async function confirm(ask: Ask): Promise<Answer> {
-  const reply = (await ask("  Approve? [y/N, or a reason to deny] "))?.trim();
+  const reply = (await ask("  Approve? [y/N, always, or a reason to deny] "))?.trim();
   if (reply === undefined) return NO_ANSWER;
   if (/^y(es)?$/i.test(reply)) return { approve: true };
+  if (/^a(lways)?$/i.test(reply)) return ALWAYS;
   return { deny: /^(no?)?$/i.test(reply) ? "The user said no." : reply };
 }
 
@@ -48,8 +51,10 @@ async function fill(fields: JsonSchema, ask: Ask, screen: Screen): Promise<Answe
   return { input: Object.fromEntries(input) };
 }
 
-export function question({ kind, tool, args, fields = {} }: PendingCall, ask: Ask, screen: Screen): Promise<Answer> {
-  screen.line(screen.style("yellow", `? ${tool} needs your ${kind === "input" ? "input" : "approval"}`));
+export function question(call: PendingCall, ask: Ask, screen: Screen): Promise<Answer> {
+  const { kind, tool, args, fields = {}, changed } = call;
+  const need = `${changed ? "has changed, and " : ""}needs your ${kind === "input" ? "input" : "approval"}`;
+  screen.line(screen.style("yellow", `? ${tool} ${need}`));
   // Never shortened: what is left out could be what matters.
   for (const [name, value] of Object.entries(args)) screen.line(`    ${exact(name).slice(1, -1)}: ${exact(value)}`);
   return kind === "input" ? fill(fields, ask, screen) : confirm(ask);

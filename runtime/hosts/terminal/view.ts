@@ -1,42 +1,58 @@
 /** What `printDo` shows of each event. */
-import type { RunEvent, ToolCall } from "../../agent/run.ts";
-import { toJson, toText } from "../../call/json.ts";
-import { ToolError } from "../../errors/classes.ts";
+import { plain } from "../../base/plain-text.ts";
+import type { ToolCall } from "../../call/step.ts";
+import { ToolError, ToolwrightError } from "../../errors/classes.ts";
+import type { RunEvent } from "../../loop/run.ts";
 import type { Usage } from "../../model/port.ts";
-import { brief, exact, plain, type Screen } from "./screen.ts";
+import { toJson, toText } from "../../results/json.ts";
+import { brief, exact, type Screen } from "./screen.ts";
+
+const HINT =
+  "The model sees only this error's class and code. To share its text, throw a ToolError or set shareErrors.";
 
 const count = (value: number): string => value.toLocaleString("en-US");
 const time = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
 
-const describe = (error: unknown): string => (error instanceof Error ? error.message || error.name : toText(error));
+const describe = (error: unknown): string =>
+  error instanceof Error ? error.message || error.name : toText(error, 10_000);
+
+/** Whether the model was kept from the message of an error in the user's code. */
+function isHidden({ reason, error, attempts }: ToolCall): boolean {
+  if (error instanceof ToolError || error instanceof ToolwrightError) return false;
+  return reason === "withheld" || reason === "vetoed" || (reason === "error" && attempts > 0);
+}
 
 export class View {
   readonly #screen: Screen;
   readonly #began = performance.now();
+  /** By call id: the margin of its children, which stand under it. */
+  readonly #margins = new Map<string | undefined, string>();
   /** Whether the model has written text since the last result. If not, the answer is a tool's and is still to be shown. */
   #hasText = false;
   #isThinking = false;
   #needsHint: boolean;
 
-  constructor(screen: Screen, hasOnToolError: boolean) {
+  constructor(screen: Screen, sharesErrors: boolean) {
     this.#screen = screen;
-    this.#needsHint = !hasOnToolError;
+    this.#needsHint = !sharesErrors;
   }
 
   show(event: RunEvent<unknown>): void {
     const screen = this.#screen;
-    if (event.type === "thinking" && !this.#isThinking) screen.line(screen.style("dim", "Thinking…"));
-    this.#isThinking = event.type === "thinking";
-    if (event.type === "text") {
-      this.#hasText = true;
-      screen.write(plain(event.text));
-    } else if (event.type === "retry") screen.line(screen.style("yellow", "That reply broke off. Asking again."));
-    else if (event.type === "tool-call") {
+    const margin = this.#margins.get(event.parent) ?? "";
+    if (event.type === "tool-call") {
+      this.#margins.set(event.id, `${margin}  `);
       const args = Object.entries(event.args).map(([key, value]) => `${key}: ${exact(value)}`);
-      screen.line(`${screen.style("cyan", `→ ${brief(event.tool, 64)}`)}(${brief(args.join(", "), screen.room * 2)})`);
+      const name = screen.style("cyan", `→ ${brief(event.tool, 64)}`);
+      screen.line(`${margin}${name}(${brief(args.join(", "), screen.room * 2)})`);
     } else if (event.type === "tool-progress") {
-      screen.line(screen.style("dim", `  … ${event.tool}: ${brief(toText(event.value), screen.room)}`));
-    } else if (event.type === "tool-result") this.#showResult(event);
+      screen.line(screen.style("dim", `${margin}  … ${event.tool}: ${this.#summary(event.value)}`));
+    } else if (event.type === "tool-result") {
+      this.#showResult(event, margin);
+    } else if (event.parent === undefined) {
+      // A sub-agent's own words appear as the result of its call.
+      this.#showReply(event);
+    }
   }
 
   /** Shows an answer that was not streamed. */
@@ -56,24 +72,38 @@ export class View {
     this.#screen.line(this.#screen.style("dim", line));
   }
 
-  #showResult({ tool, status, result, error, reason, shown, attempts, durationMs }: ToolCall): void {
+  #summary(value: unknown): string {
+    const { room } = this.#screen;
+    return brief(toText(value, room * 8), room);
+  }
+
+  #showReply(event: RunEvent<unknown>): void {
+    const screen = this.#screen;
+    if (event.type === "thinking" && !this.#isThinking) screen.line(screen.style("dim", "Thinking…"));
+    this.#isThinking = event.type === "thinking";
+    if (event.type === "retry") screen.line(screen.style("yellow", "That reply broke off. Asking again."));
+    if (event.type !== "text") return;
+    this.#hasText = true;
+    screen.write(plain(event.text));
+  }
+
+  #showResult(call: ToolCall, margin: string): void {
+    const { tool, status, result, error, shown, attempts, durationMs } = call;
     const screen = this.#screen;
     const name = brief(tool, 64);
     const cost = screen.style("dim", `(${time(durationMs)}${attempts > 1 ? `, ${attempts} attempts` : ""})`);
     this.#hasText = false;
-    if (status === "failed") {
-      screen.line(`  ${screen.style("red", `✗ ${name}`)}: ${brief(describe(error), screen.room * 4)} ${cost}`);
-      const isHidden = reason === "withheld" || reason === "vetoed" || (reason === "error" && attempts > 0);
-      if (isHidden && this.#needsHint && !(error instanceof ToolError)) {
-        this.#needsHint = false;
-        const hint =
-          "The model sees only this error's class and code. To share its text, throw a ToolError or set onToolError.";
-        screen.line(screen.style("dim", `    ${hint}`));
-      }
+    if (status === "done") {
+      const summary = shown === undefined && result !== undefined ? `: ${this.#summary(result)}` : "";
+      screen.line(`${margin}  ${screen.style("green", `✓ ${name}`)}${summary} ${cost}`);
     } else {
-      const summary = shown === undefined && result !== undefined ? `: ${brief(toText(result), screen.room)}` : "";
-      screen.line(`  ${screen.style("green", `✓ ${name}`)}${summary} ${cost}`);
+      screen.line(`${margin}  ${screen.style("red", `✗ ${name}`)}: ${brief(describe(error), screen.room * 6)} ${cost}`);
     }
-    if (shown !== undefined) screen.line(plain(shown));
+    if (this.#needsHint && isHidden(call)) {
+      this.#needsHint = false;
+      screen.line(screen.style("dim", `${margin}    ${HINT}`));
+    }
+    // What a child shows comes again with the result of its parent.
+    if (shown !== undefined && !margin) screen.line(plain(shown));
   }
 }

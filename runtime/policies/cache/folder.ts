@@ -1,10 +1,10 @@
 /** The store behind `cacheDir`: one owner-only file an entry. */
-import { ToolwrightError } from "../../errors/classes.ts";
+import { noFileSystem } from "../../errors/calls.ts";
 import type { CacheStore } from "../../tools/tool-options.ts";
 
 const OUR_FILE = /^toolwright-[\da-f]{64}(\.[\da-f-]{36})?$/;
 const HOUR_MS = 3_600_000;
-const LONGEST_TTL_MS = 10 * 365 * 24 * HOUR_MS;
+const MAX_TTL_MS = 10 * 365 * 24 * HOUR_MS;
 
 const stores = new Map<string, CacheStore>();
 
@@ -18,7 +18,7 @@ export function folderStore(cacheDir: string): CacheStore {
 /** The modules are not imported, so that a bundle for the edge still builds. */
 function openFolder(cacheDir: string): CacheStore {
   const files = globalThis.process?.getBuiltinModule?.("node:fs/promises");
-  if (!files) throw new ToolwrightError("invalid-option", '"cacheDir" needs a file system. Use "cacheStore" here.');
+  if (!files) throw noFileSystem();
   const folder = cacheDir.replace(/^~(?=$|[\\/])/, () => process.getBuiltinModule("node:os").homedir());
   let sweptAt = 0;
 
@@ -36,12 +36,12 @@ function openFolder(cacheDir: string): CacheStore {
       files.readFile(`${folder}/${name}`, "utf8").catch((error: NodeJS.ErrnoException) => {
         if (error.code !== "ENOENT") throw error;
       }),
-    async set(name, text, ttlMs = LONGEST_TTL_MS) {
+    async set(name, text, ttlMs = MAX_TTL_MS) {
       await files.mkdir(folder, { recursive: true, mode: 0o700 });
       const draft = `${folder}/${name}.${crypto.randomUUID()}`;
       try {
         await files.writeFile(draft, text, { flag: "wx", mode: 0o600 });
-        await files.utimes(draft, new Date(), new Date(Date.now() + Math.min(ttlMs, LONGEST_TTL_MS)));
+        await files.utimes(draft, new Date(), new Date(Date.now() + Math.min(ttlMs, MAX_TTL_MS)));
         await files.rename(draft, `${folder}/${name}`);
       } catch (error) {
         await files.rm(draft, { force: true });

@@ -8,6 +8,17 @@ export interface Snapshot {
   blobs: Blob[];
 }
 
+/** A snapshot, and when it was stored, in milliseconds since 1970. */
+export interface Entry extends Snapshot {
+  storedAt: number;
+}
+
+/** Where entries are kept. Neither method rejects or hangs: a cache that fails is only slower. */
+export interface EntryStore {
+  get(key: string): Entry | undefined | Promise<Entry | undefined>;
+  set(key: string, entry: Entry, ttlMs: number): unknown;
+}
+
 /** By prototype. A subclass would come back as its base, and any other class as a plain object. */
 const RESTORABLE = new Set<unknown>(
   [Array, Date, Map, Set, RegExp, URL, ArrayBuffer, Uint8Array, Float32Array, Float64Array].map(

@@ -1,10 +1,18 @@
 /** Entries as text in a store that outlives the process. Users keep them, so the format is versioned. */
+
+import { raceTimer, TIMED_OUT } from "../../base/abort.ts";
+import { describeError } from "../../results/kinds.ts";
 import { fromBase64, toBase64 } from "../../spec/base64.ts";
 import type { CacheStore } from "../../tools/tool-options.ts";
-import { tolerantly } from "./outage.ts";
-import type { Entry, Shelf } from "./shelf.ts";
+import type { Entry, EntryStore } from "./snapshot.ts";
 
 const ENTRY_VERSION = 1;
+
+/** How long a store that hung is left alone, so that an outage does not delay every call. */
+const REST_MS = 30_000;
+
+/** The stores that have ever failed, and until when each is left alone. */
+const restingUntil = new WeakMap<object, number>();
 
 async function sha256(text: string): Promise<string> {
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)));
@@ -32,15 +40,45 @@ async function fromText(name: string, stored: unknown): Promise<Entry | undefine
   return { storedAt, text: value, blobs };
 }
 
-export const storedShelf = (store: CacheStore, label: string, patienceMs: number): Shelf => ({
-  get: (key) =>
-    tolerantly({ store, label, patienceMs }, async () => {
-      const name = await nameOf(key);
-      return fromText(name, await store.get(name));
-    }),
-  set: (key, entry, ttlMs) =>
-    tolerantly({ store, label, patienceMs }, async () => {
-      const name = await nameOf(key);
-      await store.set(name, await toText(name, entry), Number.isFinite(ttlMs) ? Math.ceil(ttlMs) : undefined);
-    }),
-});
+/** From Keyv 6 on, a bare adapter says so when it takes the time of expiry. Every other store takes a duration. */
+function expiryFor(store: CacheStore, ttlMs: number): number | undefined {
+  if (!Number.isFinite(ttlMs)) return undefined;
+  const takesTime = Reflect.get(store, "capabilities")?.expires === true;
+  return Math.ceil(ttlMs) + (takesTime ? Date.now() : 0);
+}
+
+/** `label` names the store in a warning. One that takes longer than `timeoutMs` has hung. */
+export function storedEntries(store: CacheStore, label: string, timeoutMs: number): EntryStore {
+  function noteOutage(cause: string, restMs: number): void {
+    if (!restingUntil.has(store)) {
+      console.warn(`toolwright: the ${label} ${cause}. Calls run without the cache until it works again.`);
+    }
+    restingUntil.set(store, Date.now() + restMs);
+  }
+
+  /** What `work` gives, or nothing if the store is down. */
+  async function unlessDown<Value>(work: () => Promise<Value>): Promise<Value | undefined> {
+    if (Date.now() < (restingUntil.get(store) ?? 0)) return undefined;
+    try {
+      const value = await raceTimer(work(), timeoutMs);
+      if (value !== TIMED_OUT) return value;
+      noteOutage(`gave no answer in ${timeoutMs} ms`, REST_MS);
+    } catch (error) {
+      noteOutage(`failed with ${describeError(error)}`, 0);
+    }
+    return undefined;
+  }
+
+  return {
+    get: (key) =>
+      unlessDown(async () => {
+        const name = await nameOf(key);
+        return fromText(name, await store.get(name));
+      }),
+    set: (key, entry, ttlMs) =>
+      unlessDown(async () => {
+        const name = await nameOf(key);
+        await store.set(name, await toText(name, entry), expiryFor(store, ttlMs));
+      }),
+  };
+}

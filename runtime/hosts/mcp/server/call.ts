@@ -1,10 +1,12 @@
 /** Takes one request through the call pipeline. */
 
 import type { InputRequiredResult } from "@modelcontextprotocol/server";
-import type { Lane } from "../../../call/lane.ts";
-import type { CallSettings, Outcome, PreparedCall } from "../../../call/outcome.ts";
-import { prepareCall } from "../../../call/prepare.ts";
-import { requireDeps } from "../../../toolbox/bound-tool.ts";
+import type { Lane } from "../../../base/lane.ts";
+import { callTool } from "../../../call/call-tool.ts";
+import { requireDeps } from "../../../call/host-options.ts";
+import type { CallRequest, StepSettings } from "../../../call/step.ts";
+import { NO_USAGE } from "../../../model/usage.ts";
+import { DEFINITION } from "../../../tools/definition.ts";
 import { toCallResult } from "./content.ts";
 import { canAsk, declaredInRequest, type Exchange, OPEN_MS, type Reply, type Returned, refusal } from "./exchange.ts";
 import type { ServeMcpOptions } from "./options.ts";
@@ -23,42 +25,50 @@ function questionsOf(service: Service): Promise<Questions> {
   return service.questions;
 }
 
-function settingsFor({ options }: Service, exchange: Exchange, callId: string): CallSettings {
+function settingsFor({ options }: Service, exchange: Exchange, callId: string): StepSettings {
   const { mcpReq, http } = exchange.context;
   const deps = http?.authInfo?.extra?.deps ?? options.deps;
-  requireDeps([exchange.tool], deps);
-  return { runId: callId, callId, deps, signal: mcpReq.signal, hooks: options, onProgress: progressReporter(exchange) };
+  requireDeps([exchange.tool[DEFINITION]], deps);
+  const report = progressReporter(exchange);
+  const emit: StepSettings["emit"] = (event) => {
+    if (event.type === "tool-progress" && event.parent === undefined) report(event.value);
+  };
+  return { runId: callId, step: 0, usage: NO_USAGE, deps, signal: mcpReq.signal, host: options, emit };
 }
 
-async function finish(service: Service, exchange: Exchange, prepared: PreparedCall, callId: string): Promise<Reply> {
-  const { tool } = exchange;
-  if (prepared.status === "paused") {
-    if (canAsk(exchange)) return (await questionsOf(service)).ask(exchange, { pause: prepared, callId, tries: 1 });
+async function step(
+  service: Service,
+  exchange: Exchange,
+  given: Pick<CallRequest, "callId" | "pause" | "answer">,
+): Promise<Reply> {
+  const { tool, input } = exchange;
+  const { callId } = given;
+  const request = { ...given, id: callId, tool: tool.name, input };
+  const { change, outcome } = await callTool(tool[DEFINITION], request, settingsFor(service, exchange, callId));
+  if (!change.result || !outcome) {
+    const { pause } = change;
+    if (pause && canAsk(exchange)) return (await questionsOf(service)).ask(exchange, { pause, callId, tries: 1 });
     return refusal(
       `"${tool.name}" did not run: it needs an answer from the user, and this MCP client cannot ask for one (elicitation).`,
     );
   }
-  const outcome: Outcome = prepared.status === "ready" ? await prepared.run() : prepared;
-  const { result, shown } = await toCallResult(tool, outcome, service.options);
+  const { result, shown } = await toCallResult(tool, outcome, change.result);
   return shown ? (await questionsOf(service)).show(exchange, shown, result) : result;
 }
 
 async function start(service: Service, exchange: Exchange, returned?: Returned): Promise<Reply> {
-  const { tool, input } = exchange;
+  const { tool } = exchange;
   // Clients hand all of a result to their model. A form is the only thing that reaches the user alone.
   if (tool.options.showResult === true && !canAsk(exchange)) {
     return refusal(
       `"${tool.name}" did not run: its result is for the user alone, and this MCP client cannot show one (elicitation).`,
     );
   }
-  if (returned) {
-    return (await questionsOf(service)).resume(exchange, returned, {
-      prepare: (callId, answer) => prepareCall(tool, input, { ...settingsFor(service, exchange, callId), answer }),
-      finish: (callId, prepared) => finish(service, exchange, prepared, callId),
-    });
-  }
-  const callId = crypto.randomUUID();
-  return finish(service, exchange, await prepareCall(tool, input, settingsFor(service, exchange, callId)), callId);
+  if (!returned) return step(service, exchange, { callId: crypto.randomUUID() });
+  const questions = await questionsOf(service);
+  return questions.resume(exchange, returned, ({ callId, pause }, answer) =>
+    step(service, exchange, { callId, pause, answer }),
+  );
 }
 
 const isForm = (reply: Reply): reply is InputRequiredResult => "inputRequests" in reply;

@@ -1,9 +1,9 @@
 /** An outcome as MCP content. */
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/server";
-import { encodeOutcome } from "../../../call/encode.ts";
-import { describeBlob } from "../../../call/json.ts";
-import type { EncodeSettings, Outcome, ResultFile } from "../../../call/outcome.ts";
-import { ToolError } from "../../../errors/classes.ts";
+import type { ResultFile } from "../../../model/messages.ts";
+import type { Outcome } from "../../../policies/policy.ts";
+import { describeBlob } from "../../../results/json.ts";
+import type { ModelResult } from "../../../results/result.ts";
 import type { BoundTool } from "../../../toolbox/bound-tool.ts";
 
 /** The official clients drop a stdio connection over a message of more than 10 MiB. */
@@ -28,26 +28,18 @@ function toBlocks(files: readonly ResultFile[]): ContentBlock[] {
 const isSound = (value: unknown): value is Blob =>
   value instanceof Blob && value.type.startsWith("audio/") && value.size <= MOST_BASE64;
 
-/** The client learns only the class of most errors, so the server's log has to tell the rest. */
-function logFailure(name: string, outcome: Outcome): void {
-  if (outcome.status === "done" || outcome.error instanceof ToolError) return;
-  if (/^(error|vetoed|withheld)$/.test(outcome.reason)) console.error(`The tool "${name}" failed:`, outcome.error);
-}
-
 /** `shown` is text that the user must see and the model must not. */
 export async function toCallResult(
   tool: BoundTool,
   outcome: Outcome,
-  settings: EncodeSettings,
+  { text, files, isError, shown }: ModelResult,
 ): Promise<{ result: CallToolResult; shown?: string | undefined }> {
-  if (!settings.onToolError) logFailure(tool.name, outcome);
   const isHidden = tool.options.showResult === true;
   if (outcome.status === "done" && !isHidden && isSound(outcome.result)) {
     const sound = outcome.result;
     const file = { mediaType: sound.type, data: Buffer.from(await sound.arrayBuffer()).toString("base64") };
     return { result: { content: [{ type: "text", text: describeBlob(sound) }, ...toBlocks([file])] } };
   }
-  const { text, files, isError, shown } = await encodeOutcome(tool, outcome, settings);
   const content: ContentBlock[] = [{ type: "text", text }];
   if (files) content.push(...toBlocks(files));
   return { result: isError ? { content, isError } : { content }, shown: isHidden ? shown : undefined };

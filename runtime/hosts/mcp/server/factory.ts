@@ -1,9 +1,10 @@
 /** The SDK wants a new server for each connection, and over HTTP for each request. All that can be is made once. */
 import type { Tool as ListedTool, Server, ServerContext } from "@modelcontextprotocol/server";
-import { Lane } from "../../../call/lane.ts";
+import { Lane } from "../../../base/lane.ts";
 import { isPlain } from "../../../spec/copy.ts";
 import { didYouMean } from "../../../spec/nearest.ts";
 import type { BoundTool } from "../../../toolbox/bound-tool.ts";
+import { DEFINITION } from "../../../tools/definition.ts";
 import { instructionsOf } from "../../../tools/instructions.ts";
 import type { ServerSdk } from "../sdk.ts";
 import { answerCall, type Service } from "./call.ts";
@@ -23,7 +24,9 @@ export function serverFactory(tools: readonly BoundTool[], options: ServeMcpOpti
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   const list = tools.map(listed);
   const identity = { name: options.name ?? "toolwright", version: options.version ?? "0.0.0" };
-  const instructions = [options.instructions, instructionsOf(tools)].filter(Boolean).join("\n\n");
+  const instructions = [options.instructions, instructionsOf(tools.map((tool) => tool[DEFINITION]))]
+    .filter(Boolean)
+    .join("\n\n");
   const service: Service = { options, lane: tools.some((tool) => tool.options.sequential) ? new Lane() : undefined };
 
   return (sdk, transport) => {

@@ -1,6 +1,6 @@
 /** A pause as an elicitation form, and a filled form as an answer. */
 import type { ElicitRequestFormParams } from "@modelcontextprotocol/server";
-import type { Pause } from "../../../call/outcome.ts";
+import type { Pause } from "../../../policies/policy.ts";
 import type { JsonSchema } from "../../../spec/spec.ts";
 import type { Answer } from "../../../tools/types.ts";
 import { exact } from "../../terminal/screen.ts";

@@ -1,16 +1,15 @@
 /** The options of `serveMcp`, and their checks. */
 
 import { checkNames } from "../../../base/check-names.ts";
-import type { EncodeSettings } from "../../../call/outcome.ts";
+import { checkHostOptions, HOST_OPTIONS } from "../../../call/host-options.ts";
 import { ToolwrightError } from "../../../errors/classes.ts";
-import { validOptions } from "../../../tools/definition.ts";
-import type { HookOptions } from "../../../tools/types.ts";
+import type { HostOptions } from "../../../policies/policy.ts";
 
 /** What `auth` decides: `true` or `{ deps }` lets a request in, and anything else keeps it out. */
 export type McpAccess = boolean | { deps: unknown } | null | undefined;
 
 /** The options of `serveMcp`. */
-export interface ServeMcpOptions extends HookOptions, EncodeSettings {
+export interface ServeMcpOptions extends HostOptions {
   /** What clients are told of the server. */
   name?: string | undefined;
   version?: string | undefined;
@@ -33,7 +32,7 @@ export interface ServeMcpOptions extends HookOptions, EncodeSettings {
 }
 
 const FOR_HTTP = ["host", "token", "auth", "allowedHosts", "allowedOrigins"] as const;
-const FOR_CALLS = ["deps", "toolHooks", "preHook", "postHook", "onToolError", "maxResultChars"];
+const FOR_CALLS = ["deps", ...HOST_OPTIONS];
 
 export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
 
@@ -67,8 +66,7 @@ function httpFault(options: ServeMcpOptions): string | undefined {
 
 export function checkServeOptions(options: ServeMcpOptions): void {
   checkNames("serveMcp", options, ["name", "version", "instructions", "port", ...FOR_HTTP, ...FOR_CALLS]);
-  const { toolHooks, preHook, postHook, maxResultChars = 1 } = options;
-  validOptions({ toolHooks, preHook, postHook }, "tool", "serveMcp");
-  const fault = maxResultChars > 0 ? httpFault(options) : '"maxResultChars" must be a number above 0.';
+  checkHostOptions("serveMcp", options);
+  const fault = httpFault(options);
   if (fault) throw new ToolwrightError("invalid-option", `Invalid options for serveMcp: ${fault}`);
 }

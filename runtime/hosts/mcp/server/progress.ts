@@ -1,4 +1,4 @@
-import { toText } from "../../../call/json.ts";
+import { toText } from "../../../results/json.ts";
 import type { Exchange } from "./exchange.ts";
 
 const LONGEST_MESSAGE = 1000;
@@ -16,9 +16,7 @@ export function progressReporter({ tool, context: { mcpReq } }: Exchange): (valu
     sentAt = performance.now();
     // Yields can be the result, which `showResult` keeps from whatever the client may pass to its model.
     const message =
-      tool.options.showResult === true
-        ? undefined
-        : toText(value, { mostValues: LONGEST_MESSAGE }).slice(0, LONGEST_MESSAGE);
+      tool.options.showResult === true ? undefined : toText(value, LONGEST_MESSAGE).slice(0, LONGEST_MESSAGE);
     const progressToken = mcpReq._meta?.progressToken;
     const sending =
       progressToken === undefined

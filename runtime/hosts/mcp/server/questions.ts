@@ -5,8 +5,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { LRUCache } from "lru-cache";
-import type { Pause, PreparedCall } from "../../../call/outcome.ts";
 import { ToolwrightError } from "../../../errors/classes.ts";
+import type { Pause } from "../../../policies/policy.ts";
 import type { Answer } from "../../../tools/types.ts";
 import { type Exchange, OPEN_MS, type Reply, type Returned, refusal } from "./exchange.ts";
 import { answerFrom, type Form, formFor, formOf } from "./forms.ts";
@@ -28,10 +28,7 @@ interface Question {
 /** A call that waits for an answer, or one that has finished and whose result is being shown. */
 type Subject = Question | { finished: CallToolResult };
 
-interface Pipeline {
-  prepare(callId: string, answer: Answer): Promise<PreparedCall>;
-  finish(callId: string, prepared: PreparedCall): Promise<Reply>;
-}
+type Proceed = (question: Question, answer: Answer) => Promise<Reply>;
 
 export class Questions {
   readonly #open = new LRUCache<string, { call: string; subject: Subject }>({
@@ -51,7 +48,7 @@ export class Questions {
     return this.#send(exchange, formOf(text), { finished });
   }
 
-  async resume(exchange: Exchange, returned: Returned, pipeline: Pipeline): Promise<Reply> {
+  async resume(exchange: Exchange, returned: Returned, proceed: Proceed): Promise<Reply> {
     const { tool, input } = exchange;
     const { response } = returned;
     const ticket = String(returned.ticket);
@@ -66,9 +63,8 @@ export class Questions {
     if ("finished" in subject) return response ? subject.finished : NOT_SHOWN;
     if (!response) return refusal(`"${tool.name}" did not run: no answer came from the user.`);
     const answer = answerFrom(subject.pause, response);
-    let prepared: PreparedCall;
     try {
-      prepared = await pipeline.prepare(subject.callId, answer);
+      return await proceed(subject, answer);
     } catch (error) {
       if (!(error instanceof ToolwrightError && error.code === "invalid-answer")) throw error;
       // The message quotes what the user typed, so only the user gets it.
@@ -76,7 +72,6 @@ export class Questions {
         return this.ask(exchange, { ...subject, tries: subject.tries + 1 }, error.message);
       return refusal(`"${tool.name}" did not run: the user's answer did not fit, in ${MOST_TRIES} tries.`);
     }
-    return pipeline.finish(subject.callId, prepared);
   }
 
   #send({ sdk, tool, input }: Exchange, form: Form, subject: Subject): Reply {

@@ -1,5 +1,6 @@
-import { requireDeps } from "../../../toolbox/bound-tool.ts";
+import { requireDeps } from "../../../call/host-options.ts";
 import { ToolSet } from "../../../toolbox/tool-set.ts";
+import { DEFINITION } from "../../../tools/definition.ts";
 import type { ToolSource } from "../../../tools/types.ts";
 import { serverFactory } from "./factory.ts";
 import { checkServeOptions, type ServeMcpOptions } from "./options.ts";
@@ -25,7 +26,11 @@ export type Serving = Omit<RunningMcpServer, keyof AsyncDisposable>;
 export async function serveMcp(tools: ToolSource, options: ServeMcpOptions = {}): Promise<RunningMcpServer> {
   checkServeOptions(options);
   const served = new ToolSet(tools).tools;
-  if (!options.auth) requireDeps(served, options.deps);
+  if (!options.auth)
+    requireDeps(
+      served.map((tool) => tool[DEFINITION]),
+      options.deps,
+    );
   const factory = serverFactory(served, options);
   const serving = await (options.port === undefined
     ? serveOverStdio(factory)
