@@ -13,7 +13,7 @@ export type { PendingCall, RunState } from "./loop/state.ts";
 export type { HistoryMessage, Message } from "./model/messages.ts";
 export type { Model, ModelReply, ModelRequest, Usage } from "./model/port.ts";
 export type { Claims } from "./policies/claims.ts";
-export type { RunInfo, ToolRequest } from "./policies/policy.ts";
+export type { NextTool, RunInfo, ToolRequest } from "./policies/policy.ts";
 export { type AnthropicOptions, anthropic } from "./providers/anthropic/index.ts";
 export type { DocFormat, PauseKind } from "./spec/options.ts";
 export type { Json, JsonSchema } from "./spec/spec.ts";

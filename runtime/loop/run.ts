@@ -33,6 +33,7 @@ export interface FailedRun extends RunSoFar {
   unfinishedText: string;
 }
 
+/** What a run reports as it goes. `end` comes last, unless the run fails. */
 export type RunEvent<Output = string> = StepEvent | ({ type: "end"; run: Run<Output> } & EventPlace);
 
 /** What `onStep` is given. */

@@ -1,7 +1,12 @@
 import type { ToolContext } from "../tools/types.ts";
 import type { Call } from "./policy.ts";
 
-type Source = Pick<Call, "callId" | "settings" | "getSignal">;
+const TRACE = Symbol.for("toolwright.trace");
+
+/** The trace headers that a tool should send to another process, if a middleware has given any. */
+export const traceOf = (context: ToolContext): Call["trace"] => Reflect.get(context, TRACE);
+
+type Source = Pick<Call, "callId" | "settings" | "getSignal" | "trace">;
 
 /** Its getters are own, so that a spread keeps them, and shared: new ones for each call cost more than the rest of it. */
 class Context implements ToolContext {
@@ -25,6 +30,10 @@ class Context implements ToolContext {
   readonly runId: string;
   readonly callId: string;
   readonly #call: Source;
+
+  get [TRACE](): Call["trace"] {
+    return this.#call.trace;
+  }
 
   constructor(call: Source) {
     this.#call = call;

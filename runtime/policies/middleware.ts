@@ -1,15 +1,15 @@
 /** A user's `tool` middleware as a policy. It sees plain values and thrown errors, where policies see outcomes. */
 import { untilAborted } from "../base/abort.ts";
 import { copyOf } from "../spec/copy.ts";
-import { type Call, caught, failure, type Outcome, type Policy, type ToolMiddleware } from "./policy.ts";
+import { type Call, caught, failure, type NextTool, type Outcome, type Policy, type ToolMiddleware } from "./policy.ts";
 
 /** What `next()` gives while a child call waits for an answer. */
 const PAUSED = Object.freeze({ paused: true });
 
 function requestOf({ id, callId, definition, args, settings }: Call): Parameters<ToolMiddleware>[0] {
-  const { runId, step, usage, deps, signal } = settings;
+  const { runId, step, usage, deps, signal, trace } = settings;
   const { name, description } = definition;
-  return { runId, step, usage, deps, signal, id, callId, name, description, args: copyOf(args) };
+  return { runId, step, usage, deps, signal, trace, id, callId, name, description, args: copyOf(args) };
 }
 
 export function asPolicy(middleware: ToolMiddleware): Policy {
@@ -19,16 +19,16 @@ export function asPolicy(middleware: ToolMiddleware): Policy {
     let latest: Outcome | undefined;
     let attempts = 0;
 
-    async function execute(): Promise<Outcome> {
-      latest = await next(call);
+    async function execute(trace = call.trace): Promise<Outcome> {
+      latest = await next({ ...call, trace });
       attempts += latest.attempts;
       return latest;
     }
 
-    async function proceed(): Promise<unknown> {
+    async function proceed(more?: Parameters<NextTool>[0]): Promise<unknown> {
       // An approval is for one execution, so a middleware that tries again gets the first outcome again.
       const isSpent = call.isApproved || call.isContinued || latest?.status === "suspended";
-      if (!running || !isSpent) running = execute();
+      if (!running || !isSpent) running = execute(more?.trace);
       const outcome = await running;
       if (outcome.status === "failed") throw outcome.error;
       return outcome.status === "done" ? outcome.result : PAUSED;

@@ -17,6 +17,12 @@ export interface RunInfo<Deps = unknown> {
   signal: AbortSignal | undefined;
 }
 
+/** The W3C trace headers `traceparent`, `tracestate` and `baggage`, on their way from or to another process. */
+export type TraceHeaders = Readonly<Record<string, string>>;
+
+/** `trace` goes along if the tool is on an MCP server. */
+export type NextTool = (more?: { trace?: TraceHeaders }) => Promise<unknown>;
+
 /** One execution of a tool, as a middleware sees it. */
 export interface ToolRequest<Deps = unknown> extends RunInfo<Deps> {
   id: string;
@@ -26,10 +32,12 @@ export interface ToolRequest<Deps = unknown> extends RunInfo<Deps> {
   args: ToolArguments;
   /** What the tool gets as `context.callId`. */
   callId: string;
+  /** What the MCP client that made this call sent along. */
+  trace: TraceHeaders | undefined;
 }
 
 /** `next()` gives what the tool returned, or rejects with what it threw. What this gives or throws takes its place. */
-export type ToolMiddleware<Deps = unknown> = (call: ToolRequest<Deps>, next: () => Promise<unknown>) => unknown;
+export type ToolMiddleware<Deps = unknown> = (call: ToolRequest<Deps>, next: NextTool) => unknown;
 
 // biome-ignore lint/suspicious/noConfusingVoidType: a callback that only logs returns void
 type MaybeText = string | undefined | void;
@@ -63,6 +71,8 @@ export interface CallSettings extends RunInfo {
   host: HostOptions;
   /** Where it differs from `signal`, the only one that aborts an approved call. Leaving a stream does not abort it. */
   approvedSignal?: AbortSignal | undefined;
+  /** From the caller of a host, for middleware. */
+  trace?: TraceHeaders | undefined;
   /** The stragglers among the calls that `sequential` orders. */
   stragglers?: Set<Straggler> | undefined;
 }
@@ -78,6 +88,8 @@ export interface Call {
   isApproved: boolean;
   /** Set when this goes on from a `Suspended` outcome. Whatever came before that is not done again. */
   isContinued: boolean;
+  /** From middleware, for a tool that calls another process. */
+  trace?: TraceHeaders | undefined;
   /** The signal for the tool. Signals are costly to make, so it is asked for only when it is read. */
   getSignal(): AbortSignal;
   /** Gets each value that the tool yields. If it throws, the tool is closed. */

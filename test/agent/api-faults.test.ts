@@ -79,7 +79,9 @@ test("a run aborted in the wait before a retry leaves no timer", async () => {
 test("an abort ends a stalled stream, with the signal's reason as the cause", async () => {
   const controller = new AbortController();
   const { agent, api } = await setUp([{ content: ["Half"], stallAt: -80 }]);
-  const error = await failure(agent.do("Go", { signal: controller.signal, onEvent: ({ type }) => type === "text" && controller.abort("bored") }));
+  const error = await failure(
+    agent.do("Go", { signal: controller.signal, onEvent: ({ type }) => type === "text" && controller.abort("bored") }),
+  );
   expect(error).toMatchObject({ code: "aborted", cause: "bored" });
   expect((await failure(agent.do("Go", { signal: controller.signal }))).code).toBe("aborted");
   expect(api.requests).toHaveLength(1);

@@ -29,10 +29,9 @@ const providerOptions = { openai: { store: false } };
 describe.each(Object.entries(PROVIDERS))("an Agent on %s", (provider, start) => {
   async function agentWith(tools: object[], ...script: Say[]) {
     const { model, requests } = await start(script);
-    const claims = { claim: async () => true };
     return {
       requests,
-      agent: new Agent(fromAiSdkModel(model, { providerOptions }), { system: "Be brief.", tools, claims }),
+      agent: new Agent(fromAiSdkModel(model, { providerOptions }), { system: "Be brief.", tools }),
     };
   }
 

@@ -32,7 +32,6 @@ test("an Agent works in a folder through the official filesystem server, and wri
   ]);
   const agent = new Agent(anthropic("claude-sonnet-5-6", api.options), {
     tools: [files],
-    claims: { claim: async () => true },
   });
 
   const { state, pending } = await agent.run("Take a note.");

@@ -88,8 +88,7 @@ test("a remote tool that needs approval is not called without it", async () => {
     const run = await agent.run("Go.");
     expect([run.status, calls.mock.calls.length]).toEqual(["paused", 0]);
     const progress: unknown[] = [];
-    const claims = { claim: async () => true };
-    await new Agent(scriptedModel(["Done."]), { tools: [remote], claims }).resume(
+    await new Agent(scriptedModel(["Done."]), { tools: [remote] }).resume(
       run.state as never,
       { call_1: { approve: true } },
       { onEvent: (event) => void (event.type === "tool-progress" && progress.push(event.value)) },

@@ -43,7 +43,6 @@ describe("a container", () => {
       const first = { content: [pending, toolCall("pay", {}, "t1")], container: { id: "c1", expires_at } };
       const { agent, another, api } = await setUp([first, [done, "Paid."], "Yes."], {
         tools,
-        claims: { claim: async () => true },
       });
       const paused = await agent.run("Go");
       const { messages } = await another().resume(stored(paused.state), { t1: { approve: true } });

@@ -45,7 +45,7 @@ describe("retries", () => {
       if (attempts.push([callId, ids.splice(0)]) < 2) throw new RetryableError();
     });
     const { run } = await play([only(send)], [{ tool: "send", args: { ids: [1] }, id: "c1" }]);
-    expect(attempts).toEqual(Array(2).fill(["c1", [1]]));
+    expect(attempts).toEqual(Array(2).fill([`${run.runId}-1-1`, [1]]));
     expect(run.toolCalls).toMatchObject([{ status: "done", attempts: 2, args: { ids: [1] } }]);
   });
 

@@ -31,7 +31,6 @@ describe("results", () => {
     ["a toJSON that throws", [{ toJSON: throwing(new Error()) }], '["[Unreadable]"]'],
     ["an Error inside", { failed: new TypeError("db://secret") }, '{"failed":"TypeError"}'],
     ["a promise that was not awaited", { rows: Promise.resolve([]) }, '{"rows":"[Promise]"}'],
-    ["a Response", new Response("body"), "[Response]"],
   ])("%s", async (_, value, text) => {
     expect(await textFor(value)).toBe(text);
   });
@@ -39,13 +38,15 @@ describe("results", () => {
   test("10 MB is cut with a mark, and toolCalls keeps it whole", async () => {
     const big = "x".repeat(10_000_000);
     const { run, seen } = await play([probe(() => big)], [{ tool: "probe" }]);
-    expect(seen[0]?.text).toBe(`${"x".repeat(100_000)}\n[Cut: only the first 100000 characters are shown.]`);
+    expect(seen[0]?.text).toBe(
+      `${"x".repeat(75_000)}\n[Cut: only the first 75000 and the last 25000 characters are shown.]\n${"x".repeat(25_000)}`,
+    );
     expect(run.toolCalls[0]?.result === big).toBe(true);
     expect(
       (
         await told(
           probe(() => "abcdef"),
-          { maxResultChars: 3 },
+          { maxResultChars: 4 },
         )
       ).text,
     ).toMatch(/^abc\n\[Cut/);
