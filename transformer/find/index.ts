@@ -47,9 +47,11 @@ function findInCall(context: Context, call: Syntax): Finding[] {
 function findInToolsProperty(context: Context, property: Syntax): Finding[] {
   const { compiler } = context;
   const expected = compiler.expectedTypeAt(property.parent);
+  const hasOwn = (type: Type, name: string): boolean =>
+    compiler.propertiesOf(type).some(({ entity }) => entity.name === name && isOwn(context, entity));
+  // A request, which a middleware passes on, has `messages`. Its `tools` are descriptions for the model.
   const isOurs = (type: Type): boolean =>
-    isObjectType(compiler, type) &&
-    compiler.propertiesOf(type).some(({ entity }) => entity.name === "tools" && isOwn(context, entity));
+    isObjectType(compiler, type) && hasOwn(type, "tools") && !hasOwn(type, "messages");
   if (!expected || !presentMembers(compiler, expected).some(isOurs)) return [];
   const holder = holderOf(compiler, property.parent);
   const agent = compiler.kind(holder) === "NewExpression" && holder.typeArguments ? holder : undefined;
