@@ -17,6 +17,7 @@ import { warnIfLarge } from "../schema/warnings.ts";
 import { allowsUndefined } from "../source/nodes.ts";
 import { excerpt, locationOf } from "../source/text.ts";
 import type { ToolComment } from "../source/tool-comment.ts";
+import { computedDefaults } from "./computed-defaults.ts";
 import { type Input, readInput, spreadable } from "./input-schema.ts";
 import type { Overload } from "./overloads.ts";
 import { applyEntries, requireDescriptions } from "./parameter-docs.ts";
@@ -26,7 +27,7 @@ import type { InputReading } from "./read-parameter.ts";
 
 export interface ToolTypes {
   /** The fields of the spec that come from types. */
-  fields: Shape & Pick<ToolSpec, "parameters" | "fixed" | "deps" | "returns" | "void" | "examples">;
+  fields: Shape & Pick<ToolSpec, "parameters" | "fixed" | "deps" | "returns" | "void" | "examples" | "computed">;
   /** The input with the places of its properties, for the checks. */
   root: Input["root"];
   leftOut: ListedTool["leftOut"];
@@ -83,6 +84,7 @@ export function readTypes(
     ...examplesOf(shape, comment.doc?.tags),
     ...readReturns(context, signature, implemented),
     parameters: input.sources,
+    ...computedDefaults(root, parameters),
     ...(fixed && { fixed }),
     ...(needsDeps && { deps: true }),
   };
