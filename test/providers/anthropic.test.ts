@@ -4,7 +4,7 @@ import Anthropic from "@anthropic-ai/sdk";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { Agent, type AnthropicOptions, anthropic, defineTool } from "../../runtime/index.ts";
-import { failure, MODEL, probe, setUp, stored, temporaryFolder } from "../agent/support.ts";
+import { failure, MODEL, probe, resultsIn, setUp, stored, temporaryFolder } from "../agent/support.ts";
 import {
   fallbackBlock,
   INVALID_KEY,
@@ -77,6 +77,13 @@ test("an incomplete call never runs, even when its JSON is whole", async () => {
   const script = [{ content: [cut], stop_reason: "tool_use" }, [cut, toolCall("pay", { id: "whole" })], "Paid."];
   const { agent } = await setUp(script, { tools: [tool] });
   expect([await agent.do("Go"), runs]).toEqual(["Paid.", ["whole"]]);
+});
+
+test("a call with a number that parsing would alter does not run, and the model is told which", async () => {
+  const { tool, runs } = probe("pay");
+  const { agent, api } = await setUp([[rawToolCall("pay", '{"id":1234567890123456789}')], "Ok"], { tools: [tool] });
+  await agent.do("Go");
+  expect([runs, resultsIn(api.requests[1])]).toEqual([[], [expect.stringMatching(/^! .*1234567890123456789.*string/)]]);
 });
 
 test("a compaction goes back, and its tokens are counted", async () => {

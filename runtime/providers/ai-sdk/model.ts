@@ -11,7 +11,7 @@ import { sendFitted } from "../../files/fit.ts";
 import type { Message } from "../../model/messages.ts";
 import type { Model, ModelReply, ModelRequest } from "../../model/port.ts";
 import type { Json } from "../../spec/spec.ts";
-import { DEADLINE_MINUTES, Deadline } from "../deadline.ts";
+import { DEADLINE_MINUTES, withinDeadline } from "../deadline.ts";
 import { backOff } from "../failures.ts";
 import type { Wire } from "../wire.ts";
 import { Calls, type Prefix } from "./call.ts";
@@ -68,26 +68,24 @@ export function fromAiSdkModel(model: AiSdkModel, options: AiSdkModelOptions = {
   async function ask(request: ModelRequest, prefix: Prefix, messages: readonly Message[]): Promise<ModelReply> {
     const { call, binding } = calls.write(prefix, messages);
     const assembly = new Assembly(request, dialect, binding);
-    const deadline = new Deadline();
+    let isInTime: boolean;
     let hasBegun = false;
     try {
-      await deadline.run(async () => {
-        const events = await open(call, deadline.signal);
+      isInTime = await withinDeadline(async (signal, onWhole) => {
+        const events = await open(call, signal);
         hasBegun = true;
         for await (const event of events) {
           assembly.add(event);
           if (event.type === "stream-start") warn(event.warnings ?? []);
-          if (event.type === "finish") deadline.closeSoon();
+          if (event.type === "finish") onWhole();
         }
       }, request.signal);
     } catch (cause) {
       request.signal?.throwIfAborted();
-      if (!assembly.isWhole) {
-        if (deadline.signal.aborted) throw pastDeadline(model.provider, DEADLINE_MINUTES);
-        if (!hasBegun) throw explain(cause, model);
-        return { content: [], stop: "retry", detail: reasonToRetry(cause, model), cause };
-      }
+      if (!hasBegun) throw explain(cause, model);
+      return { content: [], stop: "retry", detail: reasonToRetry(cause, model), cause };
     }
+    if (!isInTime) throw pastDeadline(model.provider, DEADLINE_MINUTES);
     return assembly.reply();
   }
 

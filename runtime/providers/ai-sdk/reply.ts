@@ -73,10 +73,6 @@ export class Assembly {
     this.#binding = binding;
   }
 
-  get isWhole(): boolean {
-    return this.#finish !== undefined;
-  }
-
   add(event: Wire): void {
     const [, kind, phase] = /^(text|reasoning)-(start|delta|end)$/.exec(event.type) ?? [];
     if (kind) this.#addProse(kind, phase, event);

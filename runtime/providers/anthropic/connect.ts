@@ -4,7 +4,7 @@ import { sendFitted } from "../../files/fit.ts";
 import { ANTHROPIC_LIMITS } from "../../files/limits.ts";
 import type { Message } from "../../model/messages.ts";
 import type { Model, ModelReply, ModelRequest } from "../../model/port.ts";
-import { Deadline } from "../deadline.ts";
+import { withinDeadline } from "../deadline.ts";
 import { Assembly } from "./assembly.ts";
 import type { AnthropicOptions, Send, Settings } from "./options.ts";
 import { type Prefix, Prefixes } from "./prefix.ts";
@@ -57,16 +57,16 @@ export async function connect(id: string, options: AnthropicOptions): Promise<Mo
   async function ask(request: ModelRequest, prefix: Prefix, messages: readonly Message[]): Promise<ModelReply> {
     const { body, binding } = await transcripts.write(prefix, messages);
     const assembly = new Assembly(request);
-    const deadline = new Deadline();
+    let isInTime = true;
     let hasBegun = false;
     let error: unknown;
     try {
-      await deadline.run(async () => {
-        const events = await send(body, { headers, signal: deadline.signal });
+      isInTime = await withinDeadline(async (signal, onWhole) => {
+        const events = await send(body, { headers, signal });
         hasBegun = true;
         for await (const event of events) {
           assembly.add(event);
-          if (event.type === "message_stop") deadline.closeSoon();
+          if (event.type === "message_stop") onWhole();
         }
       }, request.signal);
     } catch (thrown) {
@@ -77,7 +77,7 @@ export async function connect(id: string, options: AnthropicOptions): Promise<Mo
     // A client that found no key would never look again.
     if (!client?.credentials) client = undefined;
     const { afterFailure } = await import("./faults.ts");
-    const reply = await afterFailure(request, settings, { error, hasBegun, isLate: deadline.signal.aborted });
+    const reply = await afterFailure(request, settings, { error, hasBegun, isLate: !isInTime });
     return { ...reply, usage: assembly.usage };
   }
 
