@@ -10,7 +10,7 @@ const SYNTAX_KINDS = [
   "IndexSignature", "IndexedAccessType", "InterfaceDeclaration", "IntersectionType", "LiteralType", "MappedType",
   "MethodDeclaration", "MethodSignature", "ModuleBlock", "NamedTupleMember", "NeverKeyword", "NewExpression",
   "NoSubstitutionTemplateLiteral", "NonNullExpression", "NullKeyword", "NumberKeyword", "NumericLiteral",
-  "ObjectBindingPattern", "ObjectLiteralExpression", "OptionalType", "Parameter", "ParenthesizedExpression",
+  "ObjectBindingPattern", "ObjectKeyword", "ObjectLiteralExpression", "OptionalType", "Parameter", "ParenthesizedExpression",
   "ParenthesizedType", "PrefixUnaryExpression", "PrivateIdentifier", "PropertyAccessExpression", "PropertyAssignment",
   "PropertyDeclaration", "PropertySignature", "QualifiedName", "RestType", "ReturnStatement", "SatisfiesExpression",
   "SetAccessor", "ShorthandPropertyAssignment", "SourceFile", "SpreadAssignment", "SpreadElement", "StringKeyword",

@@ -115,7 +115,7 @@ export function readCombinedList(reading: Reading, type: Type, choice: Choice | 
       .elementsOf(part)
       .slice(0, -1)
       .some(({ arity }) => arity === "rest");
-  if (fields.some(isExtra))
+  if (fields.some(isExtra) || compiler.indexesOf(type).some(({ key }) => compiler.typeKind(key) !== "number"))
     return refuse(reading, "unsupportedType", place, { what: "a list with properties of its own" });
   if (partsOf(compiler, type).some(hasItemsAfterRest))
     return refuse(reading, "unsupportedType", place, { what: AFTER_REST });

@@ -53,7 +53,7 @@ function count(reading: Reading): void {
 function readMember(reading: Reading, match: Match, aliases: Syntax[], place: Place): Draft {
   count(reading);
   const { type } = match;
-  if (isEmpty(reading.session, match)) return refuse(reading, "unsupportedType", place, { what: NO_VALUE });
+  if (isEmpty(reading.session.compiler, match)) return refuse(reading, "unsupportedType", place, { what: NO_VALUE });
   if (isHolder(reading.session.compiler, type)) return readHolder(reading, match, aliases, place);
   const draft = applyTypeTags(reading, readPrimitive(reading, match, place), type, place);
   return applyAliases(reading, draft, aliases, [type], place);
@@ -69,6 +69,16 @@ function sortKey({ session: { compiler } }: Reading, type: Type): string {
   if (!/^(object|intersection|tuple)$/.test(kind)) return kind === "null" ? "~" : kind;
   const name = kind === "object" ? compiler.entityOf(type)?.name : "";
   return `object ${name?.startsWith("__") ? "" : name}`;
+}
+
+/** Breaks ties in the order of reading, on which the names of definitions and the order of faults depend. */
+function outline({ session: { compiler } }: Reading, type: Type): string {
+  if (!isHolder(compiler, type)) return partsOf(compiler, type).map(compiler.typeKind).sort().join();
+  return compiler
+    .propertiesOf(type)
+    .map(({ entity, unnamed }) => (unnamed ? "" : entity.name))
+    .sort()
+    .join();
 }
 
 /** Whether a package wrote the union that a member stands in, and not only the member. */
@@ -108,7 +118,7 @@ function readUnion(reading: Reading, matches: Match[], shared: Syntax[], place: 
     a.match.rank - b.match.rank || compare(a.key, b.key);
   const members = matches
     .map((match) => ({ match, key: sortKey(reading, match.type) }))
-    .sort(byRank)
+    .sort((a, b) => byRank(a, b) || compare(outline(reading, a.match.type), outline(reading, b.match.type)))
     .map(({ match, key }): ReadMember => {
       const isNull = reading.session.compiler.typeKind(match.type) === "null";
       const aliases = isNull ? [] : (match.choice?.aliases.filter((alias) => !shared.includes(alias)) ?? []);

@@ -37,7 +37,8 @@ export function named(draft: Draft, declaration: Syntax | undefined): Draft {
 export function readOnce(reading: Reading, recurring: Recurring, place: Place, read: () => Draft): Draft {
   const { openTypes, finished, definitions, unsendable, leftOut } = reading;
   const ids = new Set(recurring.types.map((type) => idOf(reading, type)));
-  const key = `${[...ids].sort()} ${idOf(reading, place.filter)} ${idOf(reading, place.avoid)}`;
+  // A union can list one type twice, as in `Box<Email> | Box<string>`, and is not inside itself for that.
+  const key = `${recurring.types.length > 1 ? "|" : ""}${[...ids].sort()} ${idOf(reading, place.filter)} ${idOf(reading, place.avoid)}`;
   const spelledKey = `${key} ${recurring.spelling} ${!!place.isForeign} ${place.inferred}`;
   const recursiveKey = (): string => `${key} <${recurring.typeArguments()}>`;
   const known = (definitions.size > 0 && finished.get(recursiveKey())) || finished.get(spelledKey);

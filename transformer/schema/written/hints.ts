@@ -64,4 +64,6 @@ export function intersect(left: Hint, right: Hint, areDeclarations = false): Hin
 
 /** Whether both are primitives, perhaps branded. Crossing those puts no new object beside a primitive. */
 const arePrimitives = (a: Choice, b: Choice): boolean =>
-  [a, b].every(({ atoms }) => atoms.some(({ key }) => typeof key === "string" && !/^(Array|Set|Map|tuple)$/.test(key)));
+  [a, b].every(({ atoms }) =>
+    atoms.some(({ key }) => typeof key === "string" && !/^(Array|Set|Map|tuple|anyObject)$/.test(key)),
+  );

@@ -100,7 +100,8 @@ function merge(insides: Inside[]): Inside {
       const earlier = merged.members.get(name);
       merged.members.set(name, earlier ? both(earlier, member) : member);
     }
-    if (index) merged.index = index;
+    if (index)
+      merged.index = { key: index.key, value: merged.index ? both(merged.index.value, index.value) : index.value };
   }
   return merged;
 }

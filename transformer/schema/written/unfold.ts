@@ -20,6 +20,7 @@ const KEYS: Partial<Record<SyntaxKind, string>> = {
   BooleanKeyword: "boolean",
   NullKeyword: "null",
   AnyKeyword: "any",
+  ObjectKeyword: "anyObject",
   TemplateLiteralType: "template",
   ArrayType: "Array",
   TupleType: "tuple",
