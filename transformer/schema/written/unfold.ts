@@ -19,6 +19,7 @@ const KEYS: Partial<Record<SyntaxKind, string>> = {
   BigIntKeyword: "bigint",
   BooleanKeyword: "boolean",
   NullKeyword: "null",
+  SymbolKeyword: "symbol",
   AnyKeyword: "any",
   ObjectKeyword: "anyObject",
   TemplateLiteralType: "template",
@@ -190,6 +191,8 @@ function unfoldNode(unfolding: Unfolding, node: Syntax, scope: Scope): Hint {
     case "ParenthesizedExpression":
       return inner(unwrap(compiler, node));
     case "TypeLiteral":
+    case "FunctionType":
+    case "ConstructorType":
     case "ObjectLiteralExpression":
       return hintOf({ key: node, node, scope });
     default: {
