@@ -1,17 +1,19 @@
 /** Numbers that parsing alters. An id or an amount must arrive as it was sent, or not at all. */
 
-/** Only a number with over 15 digits or an exponent can be altered. */
-const MAY_BE_ALTERED = /\d[\d.]{15}|\de/i;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.e+-]*/gi;
+/** A number of up to 15 digits, with an exponent of up to 2, always survives parsing. */
+const MAY_BE_ALTERED = /\d[\d.]{15}|\de[+-]?\d{3}/i;
+const NUMBER = /-?\d[\d.e+-]*/gi;
 
 const significantDigits = (text: string): string => /[1-9](\d*[1-9])?/.exec(text.replace(/e.*|\./gi, ""))?.[0] ?? "";
 
-/** The first number in a JSON text that `JSON.parse` would alter, as it is written there. */
-export function alteredNumberIn(json: string): string | undefined {
+/** The first number in a JSON text that `JSON.parse` would alter, or that is past `limit`, as it is written there. */
+export function alteredNumberIn(json: string, limit = Number.MAX_VALUE): string | undefined {
   if (!MAY_BE_ALTERED.test(json)) return undefined;
   const isAltered = (token: string): boolean =>
-    token[0] !== '"' && significantDigits(token) !== significantDigits(String(Number(token)));
-  return json.match(STRING_OR_NUMBER)?.find(isAltered);
+    Math.abs(Number(token)) > limit || significantDigits(token) !== significantDigits(String(Number(token)));
+  // Two passes, as one pattern for a whole string overflows the stack on millions of escapes.
+  const withoutStrings = json.replace(/\\./g, "").replace(/"[^"]*"/g, "");
+  return withoutStrings.match(NUMBER)?.find(isAltered);
 }
 
 /**

@@ -16,7 +16,7 @@ export function toOutput({ text, files }: ModelResult, isText: boolean): unknown
 }
 
 /** The form of AI SDK 6, which 7 still reads. */
-export const toFileItem = ({ mediaType, data }: ResultFile) =>
+const toFileItem = ({ mediaType, data }: ResultFile) =>
   ({ type: mediaType.startsWith("image/") ? "image-data" : "file-data", mediaType, data }) as const;
 
 export function toModelOutput({ output }: { output: unknown }) {
