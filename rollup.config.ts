@@ -19,6 +19,7 @@ type Entries = Record<string, [source: string, ...formats: Format[]]>;
 const RUNTIME: Entries = {
   index: ["runtime/index.ts", "es", "cjs"],
   middleware: ["runtime/middleware/index.ts", "es", "cjs"],
+  otel: ["runtime/otel/index.ts", "es", "cjs"],
   finance: ["runtime/finance/index.ts", "es", "cjs"],
   mcp: ["runtime/hosts/mcp/index.ts", "es", "cjs"],
   "mcp-file": ["runtime/hosts/mcp/serve-file.ts", "es"],

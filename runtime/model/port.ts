@@ -71,6 +71,8 @@ export interface Model {
   readonly provider?: string | undefined;
   /** The most tokens in a request, where that is known. */
   readonly contextWindow?: number | undefined;
+  /** Set when its client makes an OpenTelemetry span for each request, so that `telemetry()` makes no second one. */
+  readonly hasOwnSpans?: boolean | undefined;
   /** Rejects when the provider fails. The `code` of a `ToolwrightError` becomes that of the `RunError`. */
   generate(request: ModelRequest): Promise<ModelReply>;
 }

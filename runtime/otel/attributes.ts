@@ -3,8 +3,8 @@ import type { Attributes } from "@opentelemetry/api";
 import { ToolwrightError } from "../errors/classes.ts";
 import type { Message, Model, ModelCall, ModelReply, Usage } from "../index.ts";
 import { promptTokens } from "../model/usage.ts";
-import { resultText } from "../results/result.ts";
 import { toText } from "../results/json.ts";
+import { resultText } from "../results/result.ts";
 
 /** The conventions still change, so the names here are those of one version. */
 export const SCHEMA_URL = "https://opentelemetry.io/schemas/1.41.0";

@@ -2,7 +2,18 @@
 import * as api from "@opentelemetry/api";
 import { checkNames } from "../base/check-names.ts";
 import { oldOpenTelemetry } from "../errors/otel.ts";
-import type { Middleware, ModelCall, ModelReply, NextModel, NextRun, NextTool, Run, RunRequest, ToolRequest, Usage } from "../index.ts";
+import type {
+  Middleware,
+  ModelCall,
+  ModelReply,
+  NextModel,
+  NextRun,
+  NextTool,
+  Run,
+  RunRequest,
+  ToolRequest,
+  Usage,
+} from "../index.ts";
 import { addUsage, NO_USAGE } from "../model/usage.ts";
 import {
   contentText,
@@ -90,7 +101,11 @@ class Telemetry implements Middleware {
     const operation: Operation = {
       subject: model.id,
       labels,
-      attributes: { "toolwright.run.id": runId, "toolwright.step": step, ...(output && { "gen_ai.output.type": "json" }) },
+      attributes: {
+        "toolwright.run.id": runId,
+        "toolwright.step": step,
+        ...(output && { "gen_ai.output.type": "json" }),
+      },
       options: { kind: api.SpanKind.CLIENT },
       hasOwnSpan: model.hasOwnSpans,
     };
@@ -104,7 +119,8 @@ class Telemetry implements Middleware {
       span.setAttribute("gen_ai.response.finish_reasons", [finishReason(reply)]);
       if (reply.response?.id) span.setAttribute("gen_ai.response.id", reply.response.id);
       if (reply.response?.model) span.setAttribute("gen_ai.response.model", reply.response.model);
-      if (reply.stop === "retry") span.setAttribute("error.type", "broke-off").setStatus({ code: api.SpanStatusCode.ERROR });
+      if (reply.stop === "retry")
+        span.setAttribute("error.type", "broke-off").setStatus({ code: api.SpanStatusCode.ERROR });
       if (isDetailed) span.setAttributes(replyContent(reply));
       return reply;
     });

@@ -15,6 +15,7 @@ export const EXPORTS = {
     "toolsOf",
   ],
   "toolwright/middleware": ["budget", "compact", "fallback"],
+  "toolwright/otel": ["telemetry"],
   "toolwright/testing": ["scriptedModel", "testContext"],
   "toolwright/mcp": ["connectMcp", "serveMcp"],
   "toolwright/ai-sdk": ["fromAiSdkModel", "toAiSdkTools"],

@@ -13,6 +13,7 @@ export function anthropic(id: string, options: AnthropicOptions = {}): Model {
     id,
     provider: "anthropic",
     contextWindow: MILLION_TOKENS.test(id) ? 1_000_000 : undefined,
+    hasOwnSpans: Object(options?.client).openTelemetry?.traces?.enabled,
     async generate(request) {
       loading ??= import("./connect.ts").then(({ connect }) => connect(id, options));
       return (await loading).generate(request);
