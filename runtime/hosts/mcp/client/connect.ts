@@ -24,10 +24,10 @@ export interface McpTools extends ToolGroup, AsyncDisposable {
 function define(link: Link, remote: RemoteTool, name: string): ToolDefinition {
   const { schema, shape, restore } = mapRemoteSchema(remote.inputSchema);
   /** Yields the server's progress. */
-  async function* target(args: ToolArguments, { signal }: ToolContext): AsyncGenerator<string, unknown> {
+  async function* target(args: ToolArguments, context: ToolContext): AsyncGenerator<string, unknown> {
     const events = new EventEmitter();
     const notes = on(events, "note", { close: ["end"] });
-    const calling = link.call(remote.name, restore(args), signal, (note) => events.emit("note", note));
+    const calling = link.call(remote.name, restore(args), context, (note) => events.emit("note", note));
     const end = (): boolean => events.emit("end");
     calling.then(end, end);
     for await (const [note] of notes) yield note;

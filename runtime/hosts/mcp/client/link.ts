@@ -1,8 +1,11 @@
 /** The connection to one server. Whatever becomes of the server, a call settles. */
 import type { CallToolResult, Client, Tool as RemoteTool, Transport } from "@modelcontextprotocol/client";
 import { ToolError, ToolwrightError } from "../../../errors/classes.ts";
+import { traceOf } from "../../../policies/context.ts";
 import { toSeconds } from "../../../spec/options.ts";
+import type { ToolContext } from "../../../tools/types.ts";
 import { type ClientSdk, loadClient, loadClientStdio } from "../sdk.ts";
+import { traceIn } from "../trace.ts";
 import type { Connection, McpQuestion } from "./options.ts";
 
 /** Each call has the tool's own timeout, so the SDK's is put as far off as a timer reaches. */
@@ -101,15 +104,20 @@ export class Link {
     return this.#client.getInstructions();
   }
 
-  async call(name: string, args: object, signal: AbortSignal, onNote: (note: string) => void): Promise<CallToolResult> {
+  async call(
+    name: string,
+    args: object,
+    context: ToolContext,
+    onNote: (note: string) => void,
+  ): Promise<CallToolResult> {
     if (this.#closing || !this.#client.transport) {
       throw new ToolError("The connection to the MCP server is closed, so the call was not run.");
     }
     try {
       return await this.#client.callTool(
-        { name, arguments: { ...args } },
+        { name, arguments: { ...args }, _meta: traceIn(traceOf(context)) },
         {
-          signal,
+          signal: context.signal,
           timeout: LONGEST_TIMER,
           onprogress: ({ message, progress, total }) => onNote(message ?? `${progress}${total ? ` of ${total}` : ""}`),
         },

@@ -7,6 +7,7 @@ import { requireDeps } from "../../../call/host-options.ts";
 import type { CallRequest, StepSettings } from "../../../call/step.ts";
 import { NO_USAGE } from "../../../model/usage.ts";
 import { DEFINITION } from "../../../tools/definition.ts";
+import { traceIn } from "../trace.ts";
 import { toCallResult } from "./content.ts";
 import { canAsk, declaredInRequest, type Exchange, OPEN_MS, type Reply, type Returned, refusal } from "./exchange.ts";
 import type { ServeMcpOptions } from "./options.ts";
@@ -33,7 +34,8 @@ function settingsFor({ options }: Service, exchange: Exchange, callId: string): 
   const emit: StepSettings["emit"] = (event) => {
     if (event.type === "tool-progress" && event.parent === undefined) report(event.value);
   };
-  return { runId: callId, step: 0, usage: NO_USAGE, deps, signal: mcpReq.signal, host: options, emit };
+  const trace = traceIn(mcpReq._meta);
+  return { runId: callId, step: 0, usage: NO_USAGE, deps, signal: mcpReq.signal, host: options, emit, trace };
 }
 
 async function step(
