@@ -24,6 +24,9 @@ const RUNTIME: Entries = {
   mcp: ["runtime/hosts/mcp/index.ts", "es", "cjs"],
   "mcp-file": ["runtime/hosts/mcp/serve-file.ts", "es"],
   "ai-sdk": ["runtime/hosts/ai-sdk/index.ts", "es", "cjs"],
+  code: ["runtime/hosts/code/index.ts", "es", "cjs"],
+  "code-workerd": ["runtime/hosts/code/workerd.ts", "es"],
+  "code-thread": ["runtime/hosts/code/sandbox/thread.ts", "es"],
   testing: ["runtime/testing/index.ts", "es", "cjs"],
 };
 

@@ -24,43 +24,57 @@ export function requestFor(call: OpenCall, callId: string, answers: Answers): Sc
 }
 
 /**
- * Takes each call that is free to go one step further, and waits for them all. Calls run together, but answered and
- * `sequential` ones run alone, in the model's order. `sequential` orders a call against paused calls too, so what it
- * holds back stays open until they are answered. `results` has the index of each call that took a step.
+ * Calls run together, but answered and `sequential` ones run alone, in the order given. `sequential` orders a call
+ * against paused calls too, so what it holds back stays open until they are answered.
  */
+export class CallOrder {
+  readonly #lane = new Lane();
+  #isAnyOpen = false;
+  #isHeld = false;
+
+  /** What `step` gave, or nothing if the call must wait. `request` is absent for a call that has no answer yet. */
+  run<Result extends CallResult>(
+    request: ScheduledCall | undefined,
+    isSequential: boolean,
+    step: (request: ScheduledCall) => Promise<Result | undefined>,
+  ): Promise<Result | undefined> {
+    return this.#lane.run(isSequential || isAnswered(request), async () => {
+      const mustWait = this.#isHeld || (isSequential && this.#isAnyOpen);
+      const result = request && (isAnswered(request) || !mustWait) ? await step(request) : undefined;
+      if (!result?.change.result) {
+        this.#isAnyOpen = true;
+        this.#isHeld ||= isSequential;
+      }
+      return result;
+    });
+  }
+}
+
+/** Takes each call that is free to go one step further, and waits for them all. `results` is by the call's index. */
 export async function runCalls(
   state: RunState,
   answers: Answers,
   steps: Steps,
 ): Promise<{ results: (CallResult | undefined)[]; failure: { error: unknown } | undefined }> {
-  const results: (CallResult | undefined)[] = [];
   let failure: { error: unknown } | undefined;
-  let isAnyOpen = false;
-  let isHeld = false;
 
-  async function advance(index: number, request: ScheduledCall | undefined, isSequential: boolean): Promise<void> {
-    const mustWait = isHeld || (isSequential && isAnyOpen);
+  async function step(request: ScheduledCall): Promise<CallResult | undefined> {
     try {
       // An answer that has not been acted on stays unspent, so a run that must stop leaves its call pending.
       if (isAnswered(request)) steps.check();
-      if (request && !failure && (isAnswered(request) || !mustWait)) {
-        results[index] = await steps.callTool(request, state);
-      }
+      return failure ? undefined : await steps.callTool(request, state);
     } catch (error) {
       failure ??= { error };
+      return undefined;
     }
-    if (results[index]?.change.result) return;
-    isAnyOpen = true;
-    isHeld ||= isSequential;
   }
 
-  const lane = new Lane();
+  const order = new CallOrder();
   const running = state.calls.map((call, index) => {
     if (call.result) return undefined;
     const request = requestFor(call, `${state.runId}-${state.rounds}-${index + 1}`, answers);
-    const isSequential = steps.isSequential(call.tool);
-    return lane.run(isSequential || isAnswered(request), () => advance(index, request, isSequential));
+    return order.run(request, steps.isSequential(call.tool), step);
   });
-  await Promise.all(running);
+  const results = await Promise.all(running);
   return { results, failure };
 }

@@ -17,6 +17,7 @@ export const EXPORTS = {
   "toolwright/middleware": ["budget", "compact", "fallback"],
   "toolwright/otel": ["telemetry"],
   "toolwright/testing": ["scriptedModel", "testContext"],
+  "toolwright/code": ["codeMode"],
   "toolwright/mcp": ["connectMcp", "serveMcp"],
   "toolwright/ai-sdk": ["fromAiSdkModel", "toAiSdkTools"],
   "toolwright/finance": ["YFinanceTools"],
