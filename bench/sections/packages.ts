@@ -1,0 +1,103 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { JsonSchema } from "../../runtime/spec/spec.ts";
+import { CATALOGUE } from "../../transformer/diagnostics/catalogue.ts";
+import { withinLimit } from "../measuring/report.ts";
+import type { Row, Section } from "../measuring/section.ts";
+import { project, toolwrightCli } from "../projects/project.ts";
+import { firstLine, functionsOf, SDKS, type Sdk, type SdkFunction, wrapEach } from "../projects/sdk-functions.ts";
+import { benchFile, useTypeScript7 } from "../projects/workspace.ts";
+
+/** What these packages call their credentials and their ways to redirect a request. It is not the build's own list. */
+const UNSAFE = new Set(
+  `token access_token refresh_token accessToken auth authenticator apiKey api_key client_secret clientSecret password
+  credentials headers additionalHeaders baseUrl baseURL host endpoint request proxy stripeAccount`.split(/\s+/),
+);
+
+/** These must compile. The number is a limit on the bytes of the schema. */
+const LARGE_SCHEMAS: Record<string, number | undefined> = {
+  "stripe sdk.paymentIntents.create": undefined,
+  "@slack/web-api sdk.chat.postMessage": undefined,
+  "@notionhq/client sdk.pages.create": undefined,
+  "@notionhq/client sdk.dataSources.query": 30_000,
+};
+
+interface Outcome extends SdkFunction {
+  sdk: string;
+  schema: JsonSchema | undefined;
+  /** The name of its first build error. */
+  cause: string | undefined;
+}
+
+/** These packages are large, so only this section installs them. */
+function projectWithSdks({ name }: Sdk): string {
+  const folder = useTypeScript7(project("toolwright", name.replace(/\W/g, ""), { "src/tools.ts": "" }));
+  const { devDependencies } = JSON.parse(readFileSync(benchFile("sdks/package.json"), "utf8"));
+  for (const each of Object.keys(devDependencies)) {
+    const link = join(folder, "node_modules", each);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(benchFile(`sdks/node_modules/${each}`), link, "junction");
+  }
+  return folder;
+}
+
+function wrap(sdk: Sdk): Outcome[] {
+  const folder = projectWithSdks(sdk);
+  const functions = functionsOf(sdk, folder);
+  writeFileSync(join(folder, "src/tools.ts"), wrapEach(sdk, functions));
+  writeFileSync(join(folder, "src/node.d.ts"), '/// <reference types="node" />');
+  const settings = { cwd: folder, encoding: "utf8", maxBuffer: 2 ** 29 } as const;
+  const { stdout, stderr } = spawnSync(process.execPath, [toolwrightCli(), "list", "--json"], settings);
+  const listed: { line: number; inputSchema: JsonSchema }[] = JSON.parse(stdout);
+  const errors = [...stderr.matchAll(/^src\/tools\.ts\((\d+),\d+\): error TS(\d+)/gm)];
+  return functions.map((each, index) => {
+    const line = firstLine(sdk) + index;
+    const schema = listed.find((tool) => tool.line === line)?.inputSchema;
+    const code = Number(errors.find(([, at]) => Number(at) === line)?.[2]);
+    const cause = Object.entries(CATALOGUE).find(([, entry]) => entry.code === code)?.[0];
+    assert.notEqual(!schema, !cause, `${sdk.name} ${each.path} must be either a tool or a build error.`);
+    return { ...each, sdk: sdk.name, schema, cause };
+  });
+}
+
+/** The names at the top of the input, and at the top of each parameter that keeps its name. */
+function topNames({ schema = {}, parameters }: Outcome): string[] {
+  const namesIn = ({ $ref, anyOf = [], properties = {} }: JsonSchema): string[] => {
+    const definition = $ref && schema.$defs?.[$ref.replace("#/$defs/", "")];
+    return definition ? namesIn(definition) : [...Object.keys(properties), ...anyOf.flatMap(namesIn)];
+  };
+  return [...namesIn(schema), ...parameters.flatMap((name) => namesIn(schema.properties?.[name] ?? {}))];
+}
+
+function countsOf(measure: string, outcomes: readonly Outcome[]): Row {
+  const refused = outcomes.filter(({ cause }) => cause).length;
+  return { measure, values: { Functions: outcomes.length, "Build errors": refused } };
+}
+
+export default {
+  title: "The functions of real packages, wrapped with tool(...)",
+  async measure() {
+    execFileSync("npm", ["--prefix", benchFile("sdks"), "ci", "--silent", "--ignore-scripts"]);
+    const outcomes = SDKS.flatMap(wrap);
+    const refused = outcomes.filter(({ cause }) => cause);
+    const unsafe = outcomes.filter((outcome) => topNames(outcome).some((name) => UNSAFE.has(name)));
+    assert.deepEqual(unsafe.map(({ sdk, path }) => `${sdk} ${path}`), [], "These offer a credential or a redirection.");
+
+    const bySdk = SDKS.map(({ name }) => countsOf(name, outcomes.filter(({ sdk }) => sdk === name)));
+    const byCause = [...new Set(refused.map(({ cause }) => cause))].map((name) => ({
+      measure: `Error ${CATALOGUE[name as keyof typeof CATALOGUE].code}, ${name}`,
+      values: { "Build errors": refused.filter(({ cause }) => cause === name).length },
+    }));
+    const sizes = Object.entries(LARGE_SCHEMAS).map(([name, limit]): Row => {
+      const schema = outcomes.find(({ sdk, path }) => `${sdk} ${path}` === name)?.schema;
+      assert.ok(schema, `${name} must compile.`);
+      const bytes = Buffer.byteLength(JSON.stringify(schema));
+      const comparison = limit === undefined ? undefined : withinLimit(bytes, limit);
+      return { measure: `The schema of ${name.replace("sdk.", "")}`, values: { Bytes: bytes }, comparison };
+    });
+    const total = { ...countsOf("All", outcomes), comparison: withinLimit(refused.length, outcomes.length / 10) };
+    return [...bySdk, total, ...byCause, ...sizes];
+  },
+} satisfies Section;
