@@ -23,6 +23,9 @@ export const SDKS: Sdk[] = [
   client("@aws-sdk/client-s3", "S3"),
   wholeModule("date-fns"),
   wholeModule("node:fs/promises"),
+  client("openai", "default"),
+  client("ioredis", "Redis"),
+  client("@google-cloud/storage", "Bucket"),
 ];
 
 export interface SdkFunction {
@@ -34,10 +37,10 @@ export interface SdkFunction {
 
 const MAX_DEPTH = 4;
 
-/** Public, and declared by the package that `home` is in: so no `EventEmitter.on`. */
+/** Public, and declared by the package that `home` is in: so no `EventEmitter.on`. A client's `config` is no API. */
 function isPublic(member: ts.Symbol, home: string): boolean {
   const declaration = member.declarations?.[0];
-  if (!declaration || !/^[A-Za-z]\w*$/.test(member.name) || member.name === "default") return false;
+  if (!declaration || !/^[A-Za-z]\w*$/.test(member.name) || /^(default|config)$/.test(member.name)) return false;
   const isHidden = ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.NonPublicAccessibilityModifier;
   return !isHidden && declaration.getSourceFile().fileName.includes(home);
 }
@@ -66,7 +69,12 @@ function functionsBelow(checker: ts.TypeChecker, root: ts.Type, home: string): S
 export function functionsOf({ name, declaration }: Sdk, folder: string): SdkFunction[] {
   const fileName = join(folder, "find.ts");
   ts.sys.writeFile(fileName, `${declaration}\nsdk;`);
-  const options = { strict: true, module: ts.ModuleKind.NodeNext, types: ["node"], configFilePath: join(folder, "tsconfig.json") };
+  const options = {
+    strict: true,
+    module: ts.ModuleKind.NodeNext,
+    types: ["node"],
+    configFilePath: join(folder, "tsconfig.json"),
+  };
   const program = ts.createProgram([fileName], options);
   const last = program.getSourceFile(fileName)?.statements.at(-1) as ts.ExpressionStatement;
   const checker = program.getTypeChecker();

@@ -83,9 +83,18 @@ export default {
     const outcomes = SDKS.flatMap(wrap);
     const refused = outcomes.filter(({ cause }) => cause);
     const unsafe = outcomes.filter((outcome) => topNames(outcome).some((name) => UNSAFE.has(name)));
-    assert.deepEqual(unsafe.map(({ sdk, path }) => `${sdk} ${path}`), [], "These offer a credential or a redirection.");
+    assert.deepEqual(
+      unsafe.map(({ sdk, path }) => `${sdk} ${path}`),
+      [],
+      "These offer a credential or a redirection.",
+    );
 
-    const bySdk = SDKS.map(({ name }) => countsOf(name, outcomes.filter(({ sdk }) => sdk === name)));
+    const bySdk = SDKS.map(({ name }) =>
+      countsOf(
+        name,
+        outcomes.filter(({ sdk }) => sdk === name),
+      ),
+    );
     const byCause = [...new Set(refused.map(({ cause }) => cause))].map((name) => ({
       measure: `Error ${CATALOGUE[name as keyof typeof CATALOGUE].code}, ${name}`,
       values: { "Build errors": refused.filter(({ cause }) => cause === name).length },

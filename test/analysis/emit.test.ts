@@ -1,6 +1,6 @@
 /** Both emitters must leave the same specs on the same values, in every module format and decorator mode. */
 import { join } from "node:path";
-import { runInNewContext } from "node:vm";
+import { createContext, runInContext, runInNewContext } from "node:vm";
 import ts from "typescript";
 import { describe, expect, test } from "vitest";
 import { KEYS } from "../../runtime/spec/spec.ts";
@@ -68,8 +68,45 @@ export const schema = schemaOf<string>()
 export default () => {}
 `;
 
-function emit(emitter, compilerOptions) {
-  return inFolder({ "main.ts": SOURCE }, (folder) => {
+const GUARDED = `"use client"
+import { ToolKit, tool } from "toolwright"
+const same = <F>(fn: F) => fn
+
+/** Block. @tool({ requiresConfirmation: true }) */
+export function block() { "use strict"
+  const block = 1
+  return block }
+/** Empty. @tool({ requiresConfirmation: true }) */
+export function empty() {}
+/** Expression. @tool({ externalExecution: true }) */
+export const expression = () => ({ one: 1 })
+/** Made. @tool({ requiresUserInput: true }) */
+export const made = same((text: string) => text)
+/** Free. @tool */
+export function free() {}
+
+/** Unmarked. */
+export const unmarked = () => tool(free)
+tool(unmarked, { requiresConfirmation: true })
+
+export class Kit extends ToolKit {
+  /** Sure. */
+  @tool({ requiresConfirmation: () => true }) sure() {}
+  /** Method. */
+  @tool method() {}
+  /** Arrow. */
+  @tool arrow = () => 2
+  /** Member. */
+  @tool member = same(() => 3)
+}
+
+class Counter { /** Count. */ count() { return this } }
+export const counter: Counter | undefined = new Counter()
+export const bound = [tool(counter.count), tool(counter?.["count"]!)]
+`;
+
+function emit(emitter, compilerOptions, source = SOURCE) {
+  return inFolder({ "main.ts": source }, (folder) => {
     const main = join(folder, "main.ts");
     const options = { module: "commonjs", noEmit: false, allowImportingTsExtensions: false, ...compilerOptions };
     const program = createProgram([main], options);
@@ -77,7 +114,7 @@ function emit(emitter, compilerOptions) {
     const { edits, diagnostics } = analyzeFiles(createJsCompiler(ts, program), [main], settings).get(main);
     expect(diagnostics).toEqual([]);
     if (emitter === "text") {
-      const text = applyEdits(SOURCE, main, edits).toString();
+      const text = applyEdits(source, main, edits).toString();
       return ts.transpileModule(text, { compilerOptions: program.getCompilerOptions() }).outputText;
     }
     let output = "";
@@ -116,5 +153,46 @@ describe.each(["ast", "text"])("the %s emitter", (emitter) => {
     expect(Object.keys(specOn(listed[2], KEYS.site).methods)).toEqual(["outer"]);
     expect(Object.keys(specOn(listed[2].target, KEYS.kit).methods)).toEqual(["inner"]);
     expect(JSON.parse(schema)).toEqual({ v: 2, schema: { type: "string" } });
+  });
+
+  test.each(MODES)("guards what may pause, and binds methods, with %o", (compilerOptions) => {
+    const passOn = (value) => value;
+    const checks = [];
+    const record = (...values) => checks.push(values);
+    const exports = {};
+    const context = createContext({ exports, require: () => ({ ToolKit: class {}, tool: passOn }) });
+    const output = emit(emitter, compilerOptions, GUARDED);
+    const globals = runInContext(`${output}; globalThis`, context);
+    const { block, empty, expression, made, free, unmarked, Kit, counter, bound } = exports;
+    const kit = new Kit();
+    const runAll = () => [
+      block(),
+      empty(),
+      expression(),
+      made("m"),
+      free(),
+      unmarked(),
+      kit.sure(),
+      kit.method(),
+      kit.arrow(),
+      kit.member(),
+    ];
+    const results = [1, undefined, { one: 1 }, "m", undefined, free, undefined, undefined, 2, 3];
+
+    expect(runAll()).toEqual(results);
+    expect(globals[Symbol.for(KEYS.pauses)]).toBe(true);
+    expect(output).toMatch(/^("use strict";\s*)?"use client"/);
+    expect(output).toMatch(/function block\(\) \{\s*"use strict"/);
+    globals[Symbol.for(KEYS.guard)] = { check: record, checkMethod: record };
+    expect(runAll()).toEqual(results);
+    expect(checks).toEqual([
+      ...["block", "empty", "expression", "made"].map((name) => [name]),
+      ["unmarked", expect.any(String)],
+      ["sure"],
+      ...["method", "arrow", "member"].map((name) => [name, kit]),
+    ]);
+    expect(specOn(made, KEYS.tool).name).toBe("made");
+    for (const site of bound)
+      expect([specOn(site, KEYS.site).name, site.owner, site.method]).toEqual(["count", counter, "count"]);
   });
 });

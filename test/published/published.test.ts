@@ -57,6 +57,24 @@ test("a consumer cannot lose a package's pause, or expose its unmarked method, b
   });
 });
 
+test("a package's pausing functions guard themselves, whichever copy of toolwright runs the call", async () => {
+  const consumer = await consumerOf(projectOf("shop", "commonjs", {}), "module", "wrappers.ts");
+  await consumer.succeed([CLI, "build"]);
+  expect(JSON.parse(await consumer.succeed(["dist/wrappers.js"]))).toEqual({
+    isTrackedWithNoPause: false,
+    loadedLate: "lost-pause",
+    function: "lost-pause",
+    wrapped: "lost-pause",
+    method: "lost-pause",
+    fromConstructor: "lost-pause",
+    fromOurOptions: "lost-pause",
+    underTheirCopy: "lost-pause",
+    noPause: 100,
+    outside: "refunded A1",
+    narrowed: "invalid-option",
+  });
+});
+
 test.each([false, true])("a decorator that plain tsc compiled says so, experimentalDecorators %s", async (isLegacy) => {
   const shop = projectOf("shop", "module", { experimentalDecorators: isLegacy });
   shop.write(

@@ -24,7 +24,7 @@ function refund(cents: number): number {
 const refundLater = async (cents: number) => paid.push(cents);
 
 /** Refund. @tool({ userInputFields: ["cents"] }) */
-const refundAsked = function (cents: number) {
+const refundAsked = (cents: number) => {
   paid.push(cents);
 };
 
@@ -138,7 +138,8 @@ class Service {
   }
 }
 
-const later = (schedule: (work: () => void) => unknown) => new Promise<void>((resolve) => schedule(resolve)).then(helper);
+const later = (schedule: (work: () => void) => unknown) =>
+  new Promise<void>((resolve) => schedule(resolve)).then(helper);
 
 const inCallback = (schedule: (work: () => void) => unknown) =>
   new Promise((resolve, reject) =>
@@ -176,8 +177,9 @@ const REFACTORINGS: Record<string, () => unknown> = {
     await sleep(1);
     return refund(1);
   },
-  then: () => Promise.resolve(1).then(refund),
+  "a promise's callback": () => Promise.resolve(1).then(refund),
   "Promise.all": () => Promise.all([1, 2].map(refundLater)),
+  // biome-ignore lint/suspicious/noThenProperty: query builders run when they are awaited
   "a thenable": () => ({ then: (resolve: (count: number) => void) => resolve(refund(1)) }),
   "a timer": () => inCallback((work) => setTimeout(work, 1)),
   setImmediate: () => inCallback(setImmediate),

@@ -1,10 +1,12 @@
 /** The fourth phase: the faults that show only once a tool's comment, types and options are all known. */
 import { userFields, withoutFields } from "../../runtime/spec/model-view.ts";
 import { didYouMean } from "../../runtime/spec/nearest.ts";
+import { checkOptions } from "../../runtime/spec/options.ts";
 import { fitStrict } from "../../runtime/spec/strict.ts";
 import type { Context } from "../context.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
-import { type Candidate, type Finding, firstError } from "../find/findings.ts";
+import { type Candidate, type Finding, firstError, layersOverMark } from "../find/findings.ts";
+import { asOwnOptions } from "../find/written-options.ts";
 import type { Diagnostic } from "../result.ts";
 import { FIELD } from "../schema/draft.ts";
 import type { ToolTypes } from "../signature/index.ts";
@@ -29,11 +31,24 @@ function checkView({ own, values, at }: Candidate, tool: string, types: ToolType
   });
 }
 
+/** Layers that are each valid can contradict each other, as a cache does a pause. */
+function checkLayers(candidate: Candidate): Diagnostic[] {
+  const { places } = asOwnOptions(layersOverMark(candidate));
+  if (places.size === 0) return [];
+  return checkOptions(candidate.values, "tool").map(({ option, message }) =>
+    diagnose("badOption", places.get(option) ?? locationOf(candidate.at), { message }),
+  );
+}
+
 /** `types` is absent when the function has no one signature. */
 export function checkTypes(context: Context, candidate: Candidate, tool: string, types?: ToolTypes): Diagnostic[] {
   if (!types) return [diagnose("overloads", locationOf(candidate.at), { tool })];
   if (candidate.isBroken) return [];
-  return [...checkView(candidate, tool, types), ...checkArgumentNames(context, candidate, tool, types)];
+  return [
+    ...checkLayers(candidate),
+    ...checkView(candidate, tool, types),
+    ...checkArgumentNames(context, candidate, tool, types),
+  ];
 }
 
 /** Faults that would let a tool run without a pause that its author meant. */

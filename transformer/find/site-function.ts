@@ -13,10 +13,13 @@ import { mayBeCompiled, refuseSite, type Site, slotAround } from "./site.ts";
 import { signatureHolders, type Trace, trace } from "./trace.ts";
 import { NO_OPTIONS } from "./written-options.ts";
 
-/** Whether the function behind a type is in the project's source, and has no `@tool`. */
+/** Whether the function behind a type has no spec: it is the project's and has no `@tool`, or is another package's. */
 export function isUnmarkedSource(context: Context, type: Type): boolean {
   const holders = signatureHolders(context.compiler, type);
-  return !!holders.at(-1)?.body && !firstMark(context, holders);
+  const declaration = holders.at(-1);
+  if (declaration?.body) return !firstMark(context, holders);
+  // A function type may stand for a marked function of the user's, and a declared function only for itself.
+  return context.compiler.kind(declaration) === "FunctionDeclaration" && !mayBeCompiled(context, declaration as Syntax);
 }
 
 /** Whether a function is a method that is known to need its object. */
@@ -72,7 +75,7 @@ export function findFunctionSite(context: Context, site: Site): Finding {
   if (needsOwner(context, source) && (!bound || belongsToKit(context, source))) {
     return refuse("unboundMethod", source.end.name?.text ?? excerpt(expression));
   }
-  if (source.ending === "unknown" && isUnmarkedSource(context, type)) {
+  if (source.ending === "unknown" && declaration?.body && isUnmarkedSource(context, type)) {
     return refuse("indirectValue", excerpt(expression));
   }
 
@@ -103,7 +106,10 @@ export function findFunctionSite(context: Context, site: Site): Finding {
   // A parameter or a `let` can hold any function, a marked one too.
   const isReplaceable =
     source.ending === "unknown" && /^(Parameter|VariableDeclaration)$/.test(compiler.kind(source.end));
-  const isCertain = isVisible || (!!declaration && !mayBeCompiled(context, declaration) && !isReplaceable);
+  const isCertain =
+    isVisible ||
+    (!!declaration && !mayBeCompiled(context, declaration) && !isReplaceable) ||
+    isUnmarkedSource(context, type);
   const subject: ToolRequest = {
     ...request,
     declaration: bound && source.end,

@@ -1,6 +1,6 @@
 /** A site is a value that is written in `tool(...)` or in a tool list. */
 import type { Type } from "../compiler/port.ts";
-import type { Syntax } from "../compiler/syntax.ts";
+import type { SourceFile, Syntax } from "../compiler/syntax.ts";
 import type { Context } from "../context.ts";
 import type { Diagnostic, Slot } from "../result.ts";
 import { spanOf } from "../source/text.ts";
@@ -28,9 +28,19 @@ export const refuseSite = (context: Context, { expression }: Site, fault: Diagno
   faults: [fault],
 });
 
+const mentioning = new WeakMap<SourceFile, boolean>();
+
+/** A package in a workspace can use toolwright without naming it in its own manifest. */
+function mentionsToolwright(file: SourceFile): boolean {
+  const mentions = mentioning.get(file) ?? /["']toolwright["'/]|[\s*]@tool\b/.test(file.text);
+  mentioning.set(file, mentions);
+  return mentions;
+}
+
 /** Whether what a declaration stands for may be a compiled tool, which shows only at run time. */
 export function mayBeCompiled({ packageOf, fileName, compiler }: Context, declaration: Syntax): boolean {
-  const declaredIn = declaration.getSourceFile().fileName;
-  const home = packageOf(declaredIn);
-  return !compiler.isStandardLibrary(declaredIn) && (!!home.usesToolwright || home === packageOf(fileName));
+  const file = declaration.getSourceFile();
+  if (compiler.isStandardLibrary(file.fileName)) return false;
+  const home = packageOf(file.fileName);
+  return !!home.usesToolwright || home === packageOf(fileName) || mentionsToolwright(file);
 }

@@ -31,7 +31,8 @@ export function trace(compiler: Compiler, start: Syntax): Trace {
   for (let hop = 0; hop < MOST_HOPS; hop++) {
     node = unwrap(compiler, node);
     const kind = compiler.kind(node);
-    const name = lastName(compiler, node);
+    const key = compiler.kind(node.argumentExpression) === "StringLiteral" ? node.argumentExpression : undefined;
+    const name = lastName(compiler, node) ?? key;
     let next: Syntax | undefined;
     if (name) {
       const entity = compiler.entityAt(name);

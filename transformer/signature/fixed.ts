@@ -32,15 +32,10 @@ function withoutKey(record: Draft, key: string): Draft {
 
 /** The last object that the model is offered. The reader has taken the property away, unless it is a record's key. */
 function atEnd(route: Route, object: Draft, { rest, depth }: Position): Draft {
-  if (!object.additionalProperties) {
-    const name = route.rule.closest.rest;
-    const hidden = rest.slice(0, -name.length).split(".").slice(0, -1);
-    route.steps[depth] ??= [...hidden, name];
-    return object;
-  }
+  route.steps[depth] ??= [rest];
+  if (!object.additionalProperties) return object;
   if (route.rule.types.length > 0) route.obstacle = "the path leads through the values of a record";
   route.isKey = true;
-  route.steps[depth] ??= [rest];
   return withoutKey(object, rest);
 }
 
@@ -95,4 +90,23 @@ export function followFixed(reading: Reading, root: Draft, rule: PathRule): Fixe
   const route: Route = { reading, rule, steps: [], isKey: false, obstacle: undefined };
   const narrowed = throughObject(route, root, { rest: withoutBrackets(rule.path), depth: 0, entered: [] });
   return { root: narrowed, steps: route.steps.flat(), isKey: route.isKey, obstacle: route.obstacle };
+}
+
+/**
+ * The object on the way to a fixed value that `pick` does not name, if there is one. It must be read all the same, and
+ * is hidden afterwards.
+ */
+export function unpickedHolder(fixed: string, pick: readonly string[] = []): string[] | undefined {
+  const steps = withoutBrackets(fixed).split(".");
+  const picked = pick.map(withoutBrackets);
+  for (let length = 1; length < steps.length; length++) {
+    const outer = steps
+      .slice(0, length - 1)
+      .map((step) => `${step}.`)
+      .join("");
+    const isChoosing = picked.some((path) => path.startsWith(outer));
+    const isNamed = picked.some((path) => `${path}.`.startsWith(`${outer}${steps[length - 1]}.`));
+    if (isChoosing && !isNamed) return steps.slice(0, length);
+  }
+  return undefined;
 }

@@ -6,6 +6,7 @@ import type { Syntax } from "../compiler/syntax.ts";
 import { type Context, isForeignFile } from "../context.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import type { Candidate } from "../find/findings.ts";
+import { NO_OPTIONS } from "../find/written-options.ts";
 import type { Diagnostic, ListedTool } from "../result.ts";
 import { examplesOf } from "../schema/examples.ts";
 import { leftOutOf, readWritten, shapeOf, startReading } from "../schema/index.ts";
@@ -18,6 +19,7 @@ import { allowsUndefined } from "../source/nodes.ts";
 import { excerpt, locationOf } from "../source/text.ts";
 import type { ToolComment } from "../source/tool-comment.ts";
 import { computedDefaults } from "./computed-defaults.ts";
+import { unpickedHolder } from "./fixed.ts";
 import { type Input, readInput, spreadable } from "./input-schema.ts";
 import type { Overload } from "./overloads.ts";
 import { applyEntries, requireDescriptions } from "./parameter-docs.ts";
@@ -47,9 +49,11 @@ function readParameters(
   parameters: readonly Parameter[],
 ): Input & InputReading {
   const { pick, omit, fixed = {} }: Layer = isBroken ? {} : own.values;
+  const paths = Object.keys(fixed);
+  const pickAndFixed = pick && [...pick, ...paths.filter((path) => unpickedHolder(path, pick))];
   const spread = spreadable(context.compiler, parameters);
   for (;;) {
-    const filter = pathFilter({ pick, omit, fixed: Object.keys(fixed) });
+    const filter = pathFilter({ pick: pickAndFixed, omit, fixed: paths });
     const state = { reading: newReading(context, tool), filter, at };
     const input = readInput(state, parameters, spread);
     if ("root" in input) return { ...input, ...state };
@@ -72,7 +76,7 @@ export function readTypes(
   const { reading, root } = input;
   const isRequired = !!(values.requireParameterDescriptions ?? context.options.requireParameterDescriptions);
   if (comment.doc) applyEntries(reading, input, parameters, comment.doc, isRequired);
-  const fixed = isBroken ? undefined : applyPaths(input, root, own);
+  const fixed = applyPaths(input, root, isBroken ? NO_OPTIONS : own);
   if (isRequired && !isBroken) {
     requireDescriptions(reading, withoutFields(root, userFields(root, values)), comment.text, comment.format);
   }
@@ -85,7 +89,7 @@ export function readTypes(
     ...readReturns(context, signature, implemented),
     parameters: input.sources,
     ...computedDefaults(root, parameters),
-    ...(fixed && { fixed }),
+    ...(fixed.size > 0 && { fixed: Object.fromEntries(fixed) }),
     ...(needsDeps && { deps: true }),
   };
   return { fields, root, leftOut: leftOutOf(reading), faults: reading.faults };

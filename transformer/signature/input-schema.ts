@@ -4,7 +4,7 @@ import type { Compiler } from "../compiler/port.ts";
 import { listOf } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import { type Draft, FIELD, objectDraft } from "../schema/draft.ts";
-import { applyFilter, type PathFilter } from "../schema/paths.ts";
+import { applyFilter } from "../schema/paths.ts";
 import { SKIPPED } from "../schema/properties.ts";
 import type { Reading } from "../schema/reading.ts";
 import { resolve } from "../schema/recursion.ts";
@@ -14,8 +14,9 @@ import { literalAt } from "../source/literals.ts";
 import { isCallable, isObjectType, presentMembers } from "../source/nodes.ts";
 import { locationOf } from "../source/text.ts";
 import { isTransport, reasonToHide } from "./credentials.ts";
+import { markHidden } from "./hidden.ts";
 import { type Parameter, propertyNames } from "./parameters.ts";
-import { type InputReading, isPicked, readParameter } from "./read-parameter.ts";
+import { type InputReading, isPicked, reachesFixed, readParameter } from "./read-parameter.ts";
 
 export interface Input {
   root: Draft & { properties: Record<string, Draft> };
@@ -98,34 +99,28 @@ function addProperty({ reading, at }: InputReading, root: Root, name: string, dr
   if (isRequired) root.required.push(name);
 }
 
-const reachesFixed = ({ pending }: PathFilter, name: string): boolean =>
-  pending.some(({ rule, rest }) => rule.option === "fixed" && `${rest}.`.startsWith(`${name}.`));
-
 /** Adds a parameter under its name, and gives that name, or `NOTHING` if nothing will supply it. */
 function addNamed(input: InputReading, root: Root, parameter: Parameter, name: string, aside?: string): string {
   const { reading, at } = input;
   const { skippedBy, isNamed, filter } = applyFilter(input.filter, name, parameter.type);
   const isOptional = parameter.optional || parameter.rest;
   const isHidden = aside !== undefined && !isPicked(input.filter, name);
-  if (skippedBy || isHidden) {
-    // `fixed` may reach into a parameter that is not offered, and its paths are checked all the same.
-    const leftOut = reading.leftOut.length;
-    if (!skippedBy && isNamed) readParameter(input, parameter, { path: name, filter, isDispensable: true });
-    reading.leftOut.length = leftOut;
-    reading.leftOut.push({
-      path: name,
-      reason: isHidden && skippedBy !== "fixed" ? aside : SKIPPED[skippedBy ?? "fixed"],
-    });
-    if (skippedBy && skippedBy !== "fixed" && !isOptional) {
-      const values = { tool: reading.tool, path: name, option: skippedBy };
-      reading.faults.push(diagnose("requiredLeftOut", locationOf(at), values));
-    }
-    return reachesFixed(input.filter, name) ? name : NOTHING;
+  const isFixed = reachesFixed(input.filter, name);
+  const reason = isHidden && skippedBy !== "fixed" ? aside : skippedBy && SKIPPED[skippedBy];
+  if (reason) reading.leftOut.push({ path: name, reason });
+  if (skippedBy && skippedBy !== "fixed" && !isOptional) {
+    reading.faults.push(
+      diagnose("requiredLeftOut", locationOf(at), { tool: reading.tool, path: name, option: skippedBy }),
+    );
   }
+  if (skippedBy === "fixed") return name;
+  if (reason && !isFixed) return NOTHING;
+
   const isDispensable = parameter.isForeign && isOptional && !isNamed;
   const draft = readParameter(input, parameter, { path: name, filter, isDispensable });
   if (!draft) return NOTHING;
-  addProperty(input, root, name, draft, !parameter.optional && (!parameter.rest || !!draft.minItems));
+  const isRequired = !parameter.optional && (!parameter.rest || !!draft.minItems);
+  addProperty(input, root, name, reason ? markHidden(draft) : draft, isRequired);
   return name;
 }
 

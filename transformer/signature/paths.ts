@@ -1,14 +1,17 @@
 /** Finishes the options that take paths once the input is read, and reports the paths that are wrong. */
-import type { ToolSpec } from "../../runtime/spec/spec.ts";
+import type { FixedSteps } from "../../runtime/spec/spec.ts";
 import { diagnose, someOf } from "../diagnostics/catalogue.ts";
 import type { WrittenOptions } from "../find/written-options.ts";
+import type { Location } from "../result.ts";
 import { type Draft, FIELD } from "../schema/draft.ts";
 import { type PathRule, withoutBrackets, wrongPaths } from "../schema/paths.ts";
+import { SKIPPED } from "../schema/properties.ts";
 import { hasFaults } from "../schema/reading.ts";
 import { draftsAt } from "../schema/recursion.ts";
 import { propertiesAt } from "../source/literals.ts";
 import { locationOf } from "../source/text.ts";
-import { followFixed } from "./fixed.ts";
+import { followFixed, unpickedHolder } from "./fixed.ts";
+import { markHidden, withoutHidden } from "./hidden.ts";
 import type { InputReading } from "./read-parameter.ts";
 
 /** Whether a plain value is written for a path whose type it does not have. Objects and functions are not judged. */
@@ -21,41 +24,77 @@ function isMistyped({ reading }: InputReading, options: WrittenOptions, { path, 
   return !types.some((each) => compiler.typeKind(each) === "generic" || compiler.isAssignable(type, each));
 }
 
-/** Changes `root` for `fixed` and `describe`, and gives the steps to each fixed value. */
-export function applyPaths(input: InputReading, root: Draft, options: WrittenOptions): ToolSpec["fixed"] {
-  const { reading, filter } = input;
-  const { tool, faults } = reading;
-  const isRead = !hasFaults(reading);
-  const placeOf = (option: string) => options.places.get(option) ?? locationOf(input.at);
-  const topNames = [
-    ...Object.keys(root.properties ?? {}),
-    ...reading.leftOut.map(({ path }) => path.replace(/[.[].*/s, "")),
-  ];
-  const names = someOf(new Set(topNames.filter((name) => name !== "*")));
+interface WrongPath {
+  option: string;
+  path: string;
+  suggestion: string;
+}
 
-  const steps: [string, NonNullable<ToolSpec["fixed"]>[string]][] = [];
+/** Credentials are hidden at the root, or at the top of a parameter. */
+const CREDENTIAL_LEVELS = 2;
+
+const placeOf = ({ at }: InputReading, options: WrittenOptions, option: string): Location =>
+  options.places.get(option) ?? locationOf(at);
+
+/** Gives the steps to each fixed value, and the paths that end at a key of a record. */
+function applyFixed(
+  input: InputReading,
+  root: Draft,
+  options: WrittenOptions,
+): { steps: Map<string, FixedSteps>; keys: Set<string> } {
+  const { reading, filter } = input;
+  const steps = new Map<string, FixedSteps>();
   const keys = new Set<string>();
+  let levels = CREDENTIAL_LEVELS;
   for (const { rule } of filter.pending.filter(({ rule }) => rule.option === "fixed")) {
+    const { path } = rule;
     const found = followFixed(reading, root, rule);
     const why = isMistyped(input, options, rule) ? "its value is not of the property's type" : found.obstacle;
-    if (why) faults.push(diagnose("badFixedValue", placeOf("fixed"), { tool, path: rule.path, why }));
-    if (found.isKey) keys.add(rule.path);
+    if (why)
+      reading.faults.push(
+        diagnose("badFixedValue", placeOf(input, options, "fixed"), { tool: reading.tool, path, why }),
+      );
     Object.assign(root, found.root);
-    steps.push([rule.path, found.steps]);
-  }
+    steps.set(path, found.steps);
+    if (found.isKey) keys.add(path);
 
-  const wrong: { option: string; path: string; suggestion: string }[] = wrongPaths(filter).filter(
-    ({ option, path }) => option !== "fixed" || !keys.has(path),
-  );
-  for (const [path, description] of Object.entries(options.values.describe ?? {})) {
+    const holder = unpickedHolder(path, options.values.pick);
+    if (!holder) continue;
+    for (const draft of draftsAt(reading, root, holder).found) markHidden(draft);
+    reading.leftOut.push({ path: holder.join("."), reason: SKIPPED.pick });
+    levels = Math.max(levels, holder.length);
+  }
+  Object.assign(root, withoutHidden(root, levels));
+  return { steps, keys };
+}
+
+function applyDescribe({ reading }: InputReading, root: Draft, options: WrittenOptions): WrongPath[] {
+  return Object.entries(options.values.describe ?? {}).flatMap(([path, description]) => {
     const isKey = Object.hasOwn(root.properties ?? {}, path);
     const { found, suggestion } = draftsAt(reading, root, isKey ? [path] : withoutBrackets(path).split("."));
-    if (found.length === 0 && isRead) wrong.push({ option: "describe", path, suggestion });
     for (const draft of found) {
       draft.description = description;
       draft[FIELD] &&= { ...draft[FIELD], described: true };
     }
+    // A type that was refused has no properties for a path to find.
+    return found.length > 0 || hasFaults(reading) ? [] : [{ option: "describe", path, suggestion }];
+  });
+}
+
+/** Changes `root` for `fixed` and `describe`, and gives the steps to each fixed value. */
+export function applyPaths(input: InputReading, root: Draft, options: WrittenOptions): Map<string, FixedSteps> {
+  const { reading, filter } = input;
+  const { steps, keys } = applyFixed(input, root, options);
+  const isFixedPath = ({ option, path }: WrongPath): boolean => (option === "fixed" ? keys : steps).has(path);
+  const wrong = [...wrongPaths(filter).filter((each) => !isFixedPath(each)), ...applyDescribe(input, root, options)];
+  if (wrong.length === 0) return steps;
+
+  const leftOut = reading.leftOut.map(({ path }) => path.replace(/[.[].*/s, "")).filter((name) => name !== "*");
+  const names = someOf(new Set([...Object.keys(root.properties ?? {}), ...leftOut]));
+  for (const each of wrong) {
+    reading.faults.push(
+      diagnose("unknownPath", placeOf(input, options, each.option), { ...each, tool: reading.tool, names }),
+    );
   }
-  for (const each of wrong) faults.push(diagnose("unknownPath", placeOf(each.option), { ...each, tool, names }));
-  return steps.length > 0 ? Object.fromEntries(steps) : undefined;
+  return steps;
 }

@@ -11,6 +11,7 @@ import { docOf } from "../source/comments.ts";
 import { literalAt } from "../source/literals.ts";
 import { locationOf } from "../source/text.ts";
 import { isCredential, reasonToHide } from "./credentials.ts";
+import { markHidden } from "./hidden.ts";
 import { type Parameter, propertyNames } from "./parameters.ts";
 
 /** The reading of one tool's parameters. */
@@ -35,10 +36,14 @@ export interface Placing {
 export const isPicked = ({ pending }: PathFilter, path: string): boolean =>
   pending.some(({ rule }) => rule.option === "pick" && `${withoutBrackets(rule.path)}.`.startsWith(`${path}.`));
 
+export const reachesFixed = ({ pending }: PathFilter, path: string): boolean =>
+  pending.some(({ rule }) => rule.option === "fixed" && `${withoutBrackets(rule.path)}.`.startsWith(`${path}.`));
+
 /** The user cannot change a package's type, so these faults name the options that get around it. */
 function reportInPackage({ reading, at }: InputReading, causes: readonly Unsendable[]): void {
   const { tool, faults } = reading;
-  for (const cause of causes) {
+  // Every member of a union can fail at one path, and the first says enough.
+  for (const cause of new Map(causes.toReversed().map((each) => [each.place.path, each])).values()) {
     const { path } = cause.place;
     if (cause.fault === "requiredLeftOut") reading.unsendable.push(cause);
     else if (cause.fault === "tooBig")
@@ -52,29 +57,25 @@ function reportInPackage({ reading, at }: InputReading, causes: readonly Unsenda
 }
 
 /**
- * The reader hides a package's optional credentials unless some path leads to them. This settles the rest: only `pick`
- * offers one, and a required one must be given by `fixed`.
+ * The reader leaves out a package's optional credentials unless some path leads into them. This settles the rest: only
+ * `pick` offers one, and a required one must be given by `fixed`.
  */
-function withoutCredentials(input: InputReading, draft: Draft, parameter: Parameter, path: string): Draft {
+function hideCredentials(input: InputReading, draft: Draft, parameter: Parameter, path: string): Draft {
   const { reading, filter, at } = input;
-  if (draft.anyOf)
-    return { ...draft, anyOf: draft.anyOf.map((each) => withoutCredentials(input, each, parameter, path)) };
-  if (!draft.properties) return draft;
-  const kept = Object.entries(draft.properties).filter(([name, property]) => {
+  if (draft.anyOf) return { ...draft, anyOf: draft.anyOf.map((each) => hideCredentials(input, each, parameter, path)) };
+  const hidden: Record<string, Draft> = {};
+  for (const [name, property] of Object.entries(draft.properties ?? {})) {
     const inner = path === "" ? name : `${path}.${name}`;
     const reason = property[FIELD]?.isForeign && !isPicked(filter, inner) && reasonToHide(name);
-    if (!reason) return true;
+    if (!reason) continue;
     if (!draft.required?.includes(name)) {
       reading.leftOut.push({ path: inner, reason });
-      return false;
-    }
-    if (parameter.isForeign && isCredential(name)) {
+      hidden[name] = markHidden({ ...property });
+    } else if (parameter.isForeign && isCredential(name)) {
       reading.faults.push(diagnose("requiredCredential", locationOf(at), { tool: reading.tool, path: inner }));
     }
-    return true;
-  });
-  if (kept.length === Object.keys(draft.properties).length) return draft;
-  return { ...draft, properties: Object.fromEntries(kept), propertyNames: undefined, additionalProperties: false };
+  }
+  return Object.keys(hidden).length > 0 ? { ...draft, properties: { ...draft.properties, ...hidden } } : draft;
 }
 
 function readType(input: InputReading, parameter: Parameter, place: Place, isDispensable: boolean): Draft | undefined {
@@ -114,7 +115,7 @@ export function readParameter(input: InputReading, parameter: Parameter, placing
   };
   const read = readType(input, parameter, place, placing.isDispensable);
   if (!read) return undefined;
-  const draft = withoutCredentials(input, read, parameter, path);
+  const draft = hideCredentials(input, read, parameter, path);
   draft[FIELD] = { at, described: false, isForeign };
   // The comment before a lone parameter without brackets is its function's.
   const doc = declaration && declaration.pos !== declaration.parent.pos ? docOf(session, declaration) : undefined;
