@@ -1,8 +1,10 @@
+import assert from "node:assert/strict";
 import { against, withinLimit } from "../measuring/report.ts";
-import { byName, medians } from "../measuring/sample.ts";
+import { byName, medians, node, secondsOf } from "../measuring/sample.ts";
 import type { Row, Section } from "../measuring/section.ts";
+import { inlineTools } from "../projects/inline-tools.ts";
 import { outputOf, SCHEMA, timedBuild } from "../projects/output.ts";
-import { TSC_7, TSPC, toolsProject, toolwrightCli } from "../projects/project.ts";
+import { project, TSC_7, TSPC, toolsProject, toolwrightCli } from "../projects/project.ts";
 import { useTypeScript7 } from "../projects/workspace.ts";
 
 const COUNT = 500;
@@ -32,19 +34,31 @@ async function onTypeScript6(rounds: number): Promise<Row[]> {
   ];
 }
 
-async function onTypeScript7(rounds: number): Promise<Row> {
-  const values = await medians(
+/** "tsc" is the compiler alone on the same sources, which leaves the tools uncompiled. */
+async function onTypeScript7(rounds: number): Promise<Row[]> {
+  const inline = (contender: "toolwright" | "AI SDK"): string =>
+    project(contender, "inline", inlineTools(contender, COUNT));
+  const build = [toolwrightCli(), "build"];
+  const built = useTypeScript7(inline("toolwright"));
+  const { again, ...values } = await medians(
     {
-      toolwright: timedBuild(useTypeScript7(toolsProject("toolwright", COUNT)), [toolwrightCli(), "build"], SCHEMA),
-      "AI SDK": timedBuild(toolsProject("AI SDK", COUNT), [TSC_7], LAST_TOOL),
-      floor: timedBuild(toolsProject("floor", COUNT), [TSC_7], LAST_TOOL),
+      toolwright: timedBuild(useTypeScript7(inline("toolwright")), build, SCHEMA),
+      again: () => secondsOf(() => assert.match(node(build, built), new RegExp(`Built ${COUNT} tools`))),
+      "AI SDK": timedBuild(inline("AI SDK"), [TSC_7], LAST_TOOL),
+      tsc: timedBuild(inline("toolwright"), [TSC_7], LAST_TOOL),
     },
     rounds,
   );
-  return { measure: "TypeScript 7, `toolwright build`, s", values, comparison: against(values, ["AI SDK"], 1) };
+  const unchanged = { toolwright: again, tsc: values.tsc };
+  const measure = "TypeScript 7, tools listed inline, `toolwright build`, s";
+  return [
+    { measure, values, comparison: against(values, ["tsc"], 2) },
+    { measure: "The same beside the AI SDK, s", values, comparison: against(values, ["AI SDK"]) },
+    { measure: "The same with nothing changed, s", values: unchanged, comparison: against(unchanged, ["tsc"], 1.3) },
+  ];
 }
 
 export default {
   title: "A clean build of 500 tools",
-  measure: async ({ quick }) => [...(await onTypeScript6(quick ? 1 : 5)), await onTypeScript7(quick ? 1 : 7)],
+  measure: async ({ quick }) => [...(await onTypeScript6(quick ? 1 : 5)), ...(await onTypeScript7(quick ? 1 : 7))],
 } satisfies Section;

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { medians, node, secondsOf } from "../measuring/sample.ts";
 import type { Row, Section } from "../measuring/section.ts";
 import { orderTools } from "../projects/order-tools.ts";
+import { clearCache } from "../projects/output.ts";
 import { project, toolwrightCli } from "../projects/project.ts";
 import { useTypeScript7 } from "../projects/workspace.ts";
 
@@ -16,7 +17,7 @@ await build({ entryPoints: ["src/main.ts"], ...options });
 await import("./dist/main.js");`;
 
 export default {
-  title: "The other commands and routes",
+  title: "The other commands and routes, with an empty cache",
   async measure({ quick }) {
     const commands = {
       "`toolwright check`": [toolwrightCli(), "check"],
@@ -29,7 +30,10 @@ export default {
       const job = (count: number, useCompiler = (folder: string) => folder) => {
         const files = { ...orderTools("toolwright", count), "src/main.ts": MAIN, "build.js": ESBUILD };
         const folder = useCompiler(project("toolwright", "commands", files));
-        return () => secondsOf(() => assert.match(node(args, folder), new RegExp(`\\b${count} tools`)));
+        return () => {
+          clearCache(folder);
+          return secondsOf(() => assert.match(node(args, folder), new RegExp(`\\b${count} tools`)));
+        };
       };
       const jobs = {
         "5 tools, on 6": job(5),

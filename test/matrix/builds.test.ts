@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { addSpeed, dropDescription, MISSING_NOTE, setMaximum, THROW_SITE } from "../routes/all-forms.ts";
-import { expectedReport, projectFor, ROUTES, register, reportBy } from "./routes.ts";
+import { expectedReport, projectFor, ROUTES, reportBy } from "./routes.ts";
 
 test("the report that routes are compared by holds the specs of all four forms", async () => {
   const { specs, tools, results } = JSON.parse(await expectedReport());
@@ -16,8 +16,9 @@ test.for(ROUTES)("$name on $version: the same bytes, never stale, and fails on a
   expect(await reportBy(project, route)).toBe(expected);
 
   if (route.output !== "report.json") {
-    const crash = route.output === "dist" ? ["--enable-source-maps", "dist/crash.js"] : register("src/crash.ts");
-    expect(await project.fail(crash)).toMatch(THROW_SITE);
+    const isRun = route.output === "stdout";
+    const crash = isRun ? route.build.with(-1, "src/crash.ts") : ["--enable-source-maps", "dist/crash.js"];
+    expect(await project.fail(crash, isRun ? route.program : undefined)).toMatch(THROW_SITE);
   }
 
   setMaximum(project, 9);
@@ -26,6 +27,6 @@ test.for(ROUTES)("$name on $version: the same bytes, never stale, and fails on a
   expect(await reportBy(project, route)).toContain('["slow","fast","warp"]');
 
   dropDescription(project);
-  expect((await project.fail(route.build)).match(new RegExp(MISSING_NOTE, "g"))).toHaveLength(1);
-  expect(await project.fail(route.build)).toMatch(MISSING_NOTE);
+  expect((await project.fail(route.build, route.program)).match(new RegExp(MISSING_NOTE, "g"))).toHaveLength(1);
+  expect(await project.fail(route.build, route.program)).toMatch(MISSING_NOTE);
 });

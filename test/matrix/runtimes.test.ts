@@ -1,17 +1,10 @@
 /** The output of `toolwright build`, run with an agent on each runtime. */
-import { existsSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { CLI, eventually, extra, own, Sandbox } from "../routes/sandbox.ts";
+import { CLI, eventually, own, Sandbox } from "../routes/sandbox.ts";
 import { textOf, toolCall, toolResults } from "../support/stand-in/index.ts";
 import { standIn } from "../support/stand-in/vitest.ts";
-import { expectedReport } from "./routes.ts";
+import { BUN, binary, expectedReport } from "./routes.ts";
 import { freePort } from "./servers.ts";
-
-/** The makers' install scripts only copy these binaries, and are not run. */
-function binary(scope: string, path: string) {
-  const candidates = readdirSync(extra(scope)).map((name) => extra(`${scope}/${name}/${path}`));
-  return candidates.find(existsSync) as string;
-}
 
 async function builtAgent() {
   const api = await standIn([
@@ -33,7 +26,7 @@ async function builtAgent() {
 }
 
 test.for([
-  { name: "Bun", program: binary("@oven", "bin/bun"), args: ["--no-install"] },
+  { name: "Bun", program: BUN, args: ["--no-install"] },
   {
     name: "Deno",
     program: binary("@deno", "deno"),

@@ -1,27 +1,31 @@
 /** Bad set-ups on the routes that `npm test` does not run. */
 import { expect, test } from "vitest";
 import { extra, Sandbox, TSPC } from "../routes/sandbox.ts";
-import { bundlerProject, expectedReport, projectFor, ROUTES, reportBy } from "./routes.ts";
+import { bundlerProject, EACH_ROUTE, expectedReport, projectFor, reportBy } from "./routes.ts";
 
-/** One of each route, on the quickest compiler that it has. */
-const EACH_ROUTE = [...new Map(ROUTES.map((route) => [route.name, route])).values()].filter(({ prepare }) => !prepare);
+/** The routes that pass a set-up's faults on, each in its own way. */
+const REPORTERS = EACH_ROUTE.filter(({ name }) =>
+  /^(tspc|toolwright build|register|vite build|vite dev|esbuild|webpack|jest with alone|bun)$/.test(name),
+);
 
 const codesIn = (output: string) => [...new Set(output.match(/TS\d+/g))];
 
-test.for(EACH_ROUTE)("$name names a misspelt option", async (route) => {
+test.for(REPORTERS)("$name names a misspelt option", async (route) => {
   const project = await projectFor(route);
   project.replace("tsconfig.json", "require_parameter_descriptions", "require_parameter_description");
-  const output = await project.fail(route.build);
+  const output = await project.fail(route.build, route.program);
   expect(output).toMatch(/tsconfig\.json\(15,9\): error TS990403: .*Did you mean "requireParameterDescriptions"/);
   expect(codesIn(output)).toEqual(["TS990403"]);
 });
 
-test.for(EACH_ROUTE.filter(({ name }) => !/^(tspc|toolwright)/.test(name)))(
+test.for(REPORTERS.filter(({ name }) => !/^(tspc|toolwright)/.test(name)))(
   "$name refuses tools in a file outside the tsconfig",
   async (route) => {
     const project = await projectFor(route);
     project.replace("tsconfig.json", '["src"]', '["src/types"]');
-    expect(await project.fail(route.build)).toMatch(/src\/tools\.ts\(11,4\): error TS990407: .*"include"/);
+    expect(await project.fail(route.build, route.program)).toMatch(
+      /src\/tools\.ts\(11,4\): error TS990407: .*"include"/,
+    );
   },
 );
 

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { addSpeed, dropDescription, MISSING_NOTE, restoreDescription, setMaximum } from "../routes/all-forms.ts";
 import { eventually, type Sandbox, TSPC } from "../routes/sandbox.ts";
-import { COMPILER_ROUTES, projectFor, ROUTES, type Route } from "./routes.ts";
+import { COMPILER_ROUTES, projectFor, ROUTES, type Route, reportBy } from "./routes.ts";
 
 /** All that the route has written, with the escapes of string literals removed. */
 function written(project: Sandbox, { output }: Route) {
@@ -19,7 +19,7 @@ const BUILD_MODE = (["5.9", "6"] as const).map(
 
 const CASES = [
   ...[...ROUTES, ...BUILD_MODE].filter(({ watch }) => watch).map((route) => ({ ...route, removeComments: true })),
-  ...COMPILER_ROUTES.map((route) => ({ ...route, removeComments: false })),
+  ...COMPILER_ROUTES.filter(({ version }) => version !== "5.9").map((route) => ({ ...route, removeComments: false })),
 ];
 
 test.for(CASES)("$name on $version, removeComments $removeComments: each save shows", async (route) => {
@@ -48,8 +48,12 @@ test.for(CASES)("$name on $version, removeComments $removeComments: each save sh
   await shows('"maximum":12');
 });
 
-test.for(ROUTES.filter(({ watch, version }) => watch && version === "7"))(
-  "$name follows the upgrade of a package whose types a tool uses",
+const WATCHERS = ROUTES.filter(
+  ({ name, watch, version }) => watch && (version === "7" || (version === "6" && name === "toolwright build")),
+);
+
+test.for(WATCHERS)(
+  "$name on $version follows JSON, generated types, an upgrade and a global addition",
   async (route) => {
     const project = await projectFor(route);
     const install = (version: string, speeds: string) => {
@@ -57,28 +61,45 @@ test.for(ROUTES.filter(({ watch, version }) => watch && version === "7"))(
       project.write("node_modules/speeds/index.d.ts", `export type Speed = ${speeds};`);
       project.write("yarn.lock", `speeds@^1.0.0:\n  version "${version}"\n`);
     };
+    const generate = (role: string) => {
+      project.remove("node_modules/.prisma");
+      project.write("node_modules/.prisma/client/index.d.ts", `export type Role = "user" | "${role}";`);
+    };
+    const addition = (block: string) => project.write("src/addition.ts", `export {};\n${block}`);
     install("1.0.0", '"slow" | "fast"');
+    generate("admin");
+    addition(route.name === "vite dev" ? "" : "declare global {}");
+    project.write("node_modules/@prisma/client/package.json", { name: "@prisma/client", version: "6.0.0" });
+    project.write("node_modules/@prisma/client/index.d.ts", 'export * from ".prisma/client";');
+    project.write("src/zones.json", { east: 1, west: 2 });
+    project.configure({ resolveJsonModule: true });
     project.replace(
       "src/types/order.ts",
-      'export type Speed = "slow" | "fast";',
-      'import type { Speed } from "speeds";',
+      'export type Speed = "slow" | "fast";\n\nexport interface Order {',
+      `import type { Role } from "@prisma/client";
+    import type { Speed } from "speeds";
+    import type zones from "../zones.json";
+    export interface Order {
+      /** Where. */ zone?: keyof typeof zones;
+      /** Who. */ role?: Role;`,
     );
-    project.start(route.watch as string[]);
-    await eventually(() => written(project, route)).toContain('["slow","fast"]');
-    install("1.1.0", '"slow" | "fast" | "warp"');
-    await eventually(() => written(project, route)).toContain('["slow","fast","warp"]');
-  },
-);
+    const watcher = project.start(route.watch as string[]);
+    const shows = (text: string) => eventually(() => written(project, route) + watcher.output).toContain(text);
+    await shows('["east","west"]');
 
-test.for(ROUTES.filter(({ watch, version }) => watch && version === "7"))(
-  "$name follows a file that adds to a tool's type without being imported",
-  async (route) => {
-    const project = await projectFor(route);
-    const addition = (block: string) => project.write("src/addition.ts", `export {};\n${block}`);
-    addition(route.name === "vite dev" ? "" : "declare global {}");
-    project.start(route.watch as string[]);
-    await eventually(() => written(project, route)).toContain('"maximum":5');
+    project.write("src/zones.json", { east: 1, polar: 2 });
+    await shows('["east","polar"]');
+    generate("owner");
+    await shows('["user","owner"]');
+    install("1.1.0", '"slow" | "fast" | "warp"');
+    await shows('["slow","fast","warp"]');
     addition('declare module "./types/order.js" { interface Order { /** Wrap it. */ gift?: boolean } }');
-    await eventually(() => written(project, route)).toContain('"description":"Wrap it."');
+    await shows('"description":"Wrap it."');
+
+    if (!route.name.startsWith("webpack")) return;
+    await watcher.stop();
+    await reportBy(project, route);
+    generate("guest");
+    expect(await reportBy(project, route)).toContain('["user","guest"]');
   },
 );

@@ -21,6 +21,7 @@ export type Version = "5.9" | "6" | "7";
 
 export const own = (name: string) => join(root, "node_modules", name);
 export const extra = (name: string) => join(root, "test/matrix/node_modules", name);
+export const starter = (name: string) => join(root, "test/matrix/starters/node_modules", name);
 
 const COMPILERS = {
   "5.9": { typescript: extra("typescript"), "ts-patch": extra("ts-patch") },
@@ -49,6 +50,11 @@ const ENV = {
   DO_NOT_TRACK: "1",
   NEXT_TELEMETRY_DISABLED: "1",
   NEXT_IGNORE_INCORRECT_LOCKFILE: "1",
+  NG_CLI_ANALYTICS: "false",
+  npm_config_fund: "false",
+  NO_UPDATE_NOTIFIER: "1",
+  npm_config_manage_package_manager_versions: "false",
+  BUN_RUNTIME_TRANSPILER_CACHE_PATH: "0",
   DENO_NO_UPDATE_CHECK: "1",
   DENO_DIR: join(scratch, "deno"),
   npm_config_update_notifier: "false",
@@ -97,7 +103,8 @@ export class Sandbox {
   /** Starts a program, which is ended with the test. `output` is both streams so far. */
   start(args: string[], program = this.node) {
     const PATH = [dirname(this.node), process.env.PATH].join(delimiter);
-    const child = spawn(program, args, { cwd: this.folder, env: { ...ENV, PATH } });
+    // In a group of its own, as a script's shell or a watcher would leave its children running.
+    const child = spawn(program, args, { cwd: this.folder, env: { ...ENV, PATH }, detached: true });
     const running = { child, stdout: "", output: "", closed: once(child, "close") };
     child.stdout.setEncoding("utf8").on("data", (text) => {
       running.stdout += text;
@@ -106,11 +113,16 @@ export class Sandbox {
     child.stderr.setEncoding("utf8").on("data", (text) => {
       running.output += text;
     });
-    onTestFinished(async () => {
-      child.kill();
-      await running.closed;
+    let isClosed = false;
+    child.on("close", () => {
+      isClosed = true;
     });
-    return running;
+    const stop = async () => {
+      if (!isClosed) process.kill(-(child.pid as number), "SIGKILL");
+      await running.closed;
+    };
+    onTestFinished(stop);
+    return Object.assign(running, { stop });
   }
 
   async run(args: string[], program?: string) {

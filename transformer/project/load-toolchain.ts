@@ -37,7 +37,7 @@ async function importNative(folder: string): Promise<void> {
   const urlOf = (name: string): string => pathToFileURL(requireIn(folder).resolve(`typescript/${name}`)).href;
   const modules = await Promise.all(NATIVE_MODULES.map(async (name) => [name, await import(urlOf(name))]));
   const { manifest } = findCompiler(folder);
-  if (!toolchains.has(manifest)) toolchains.set(manifest, nativeToolchain(Object.fromEntries(modules), manifest));
+  if (!toolchains.has(manifest)) toolchains.set(manifest, nativeToolchain(Object.fromEntries(modules)));
 }
 
 /** Throws a `BuildError` when `folder` has no TypeScript that works. */
@@ -45,7 +45,7 @@ export function loadToolchain(folder: string): Toolchain {
   const { manifest, major } = findCompiler(folder);
   const toolchain =
     toolchains.get(manifest) ??
-    (major < 7 ? jsToolchain(requireIn(folder)("typescript")) : nativeToolchain(requireNative(folder), manifest));
+    (major < 7 ? jsToolchain(requireIn(folder)("typescript")) : nativeToolchain(requireNative(folder)));
   toolchains.set(manifest, toolchain);
   return toolchain;
 }

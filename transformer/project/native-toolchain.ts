@@ -5,25 +5,13 @@ import type * as Sync from "typescript-7/sync";
 import { kindReader, type SourceFile } from "../compiler/syntax.ts";
 import { createNativeCompiler, type NativeModules } from "../compiler/ts7.ts";
 import { isInstalled } from "../source/packages.ts";
-import { writeIfChanged } from "./files.ts";
 import type { Inputs } from "./inputs.ts";
-import { emitNative } from "./native-emit.ts";
+import { NativeBuilder } from "./native-builder.ts";
 import { nativeReports } from "./native-reports.ts";
 import type { Program, Toolchain } from "./toolchain.ts";
 
 export interface NativeApi extends NativeModules {
   fs: typeof Fs;
-}
-
-/** An output would replace an input, or another output. `tsc` skips such a file, and its API does not. */
-const OUTPUT_CLASHES = [5055, 5056];
-
-/** In the order of `tsc`, which stops at the first stage that finds any. */
-function errorsIn(program: Sync.Program): readonly Sync.Diagnostic[] {
-  const syntactic = program.getSyntacticDiagnostics();
-  if (syntactic.length > 0) return syntactic;
-  const general = [...program.getProgramDiagnostics(), ...program.getGlobalDiagnostics()];
-  return general.length > 0 ? general : program.getSemanticDiagnostics();
 }
 
 /** What the states of one program have in common. */
@@ -51,7 +39,15 @@ function withNullChecks({ modules, api, configFile }: Lineage, own: Sync.Snapsho
   return { own, strict: own.update({ fileSystem, ensurePrograms: true }) };
 }
 
-function programIn(lineage: Lineage, snapshots: Snapshots): Program {
+/** The state before an update, and the files that the update changes. */
+interface Before {
+  builder: NativeBuilder;
+  fileNames: readonly string[];
+  compiled: readonly string[];
+  changed: readonly string[];
+}
+
+function programIn(lineage: Lineage, snapshots: Snapshots, before?: Before): Program {
   const { modules, api, configFile, watching } = lineage;
   const project = snapshots.own.getConfiguredProject(configFile) as Sync.Project;
   const { program } = project;
@@ -65,7 +61,10 @@ function programIn(lineage: Lineage, snapshots: Snapshots): Program {
       (!options.composite &&
         !isInstalled(fileName) &&
         !program.getSourceFileMetadata(fileName)?.isFromExternalLibrary));
-  const compiled = fileNames.filter(isCompiled);
+  const hasSameFiles = before?.fileNames.join("\n") === fileNames.join("\n");
+  const compiled = before && hasSameFiles ? before.compiled : fileNames.filter(isCompiled);
+  const builder = new NativeBuilder(modules.fs, snapshots.own, project, compiled);
+  if (before && hasSameFiles) builder.continueFrom(before.builder, before.changed);
   const compiler = createNativeCompiler(
     modules,
     api,
@@ -83,25 +82,12 @@ function programIn(lineage: Lineage, snapshots: Snapshots): Program {
       const next = (snapshot: Sync.Snapshot): Sync.Snapshot =>
         watching(() => snapshot.update({ fileNotifications: { changed: [...changed] }, ensurePrograms: true }));
       const own = next(snapshots.own);
-      return programIn(lineage, { own, strict: snapshots.strict === snapshots.own ? own : next(snapshots.strict) });
+      const strict = snapshots.strict === snapshots.own ? own : next(snapshots.strict);
+      return programIn(lineage, { own, strict }, { builder, fileNames, compiled, changed });
     },
-    check() {
-      const errors = errorsIn(program);
-      const declares = errors.length === 0 && (options.declaration || options.composite);
-      return nativeReports(declares ? program.getDeclarationDiagnostics() : errors);
-    },
-    build(results, hasErrors) {
-      const errors = errorsIn(program);
-      const clashes = program.getProgramDiagnostics().filter(({ code }) => OUTPUT_CLASHES.includes(code));
-      const isBarred = clashes.length > 0 || (options.noEmitOnError && (hasErrors || errors.length > 0));
-      const outputs: string[] = [];
-      const write = (fileName: string, text: string): void => {
-        outputs.push(fileName);
-        writeIfChanged(fileName, text);
-      };
-      const emitted = isBarred ? [] : emitNative(modules.fs, snapshots.own, project, compiled, results, write);
-      return { reports: nativeReports([...errors, ...clashes, ...emitted]), outputs };
-    },
+    check: () => builder.check(),
+    build: (results, hasErrors) => builder.build(results, hasErrors),
+    ahead: { emit: (results) => void builder.emit(results), trustTypes: () => builder.trustTypes() },
     dispose() {
       snapshots.own.dispose();
       snapshots.strict.dispose();
@@ -109,7 +95,7 @@ function programIn(lineage: Lineage, snapshots: Snapshots): Program {
   };
 }
 
-export function nativeToolchain(modules: NativeApi, _manifest: string): Toolchain {
+export function nativeToolchain(modules: NativeApi): Toolchain {
   const useOS: typeof Fs.serverFS.useOS = modules.fs.serverFS.useOS;
   let current: Inputs | undefined;
   const through = <Result>(inputs: Inputs, work: () => Result): Result => {

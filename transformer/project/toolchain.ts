@@ -12,6 +12,7 @@ import type { Report } from "./report.ts";
 export interface CompilerOptions {
   allowJs?: boolean;
   checkJs?: boolean;
+  composite?: boolean;
   declarationDir?: string;
   emitDeclarationOnly?: boolean;
   module?: number;
@@ -54,6 +55,13 @@ export interface Program {
   check(results: Results): Report[];
   /** Checks, then writes the output with its specs. `hasErrors` tells of errors that the compiler does not know. */
   build(results: Results, hasErrors: boolean): Built;
+  /** Where the compiler allows it, the output can be made while another process checks the types. */
+  ahead?: {
+    /** Makes the output that `build` will write. */
+    emit(results: Results): void;
+    /** Says that the other process found no error. */
+    trustTypes(): void;
+  };
   dispose(): void;
 }
 

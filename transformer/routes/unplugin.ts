@@ -4,7 +4,7 @@ import type { UnpluginFactory } from "unplugin";
 import { applyEdits } from "../emit/text.ts";
 import { reachesEverywhere } from "../project/analyses.ts";
 import { fullPath, readText } from "../project/files.ts";
-import { BuildError, formatLine, inOrder, isError, type Report } from "../project/report.ts";
+import { BuildError, formatLine, inOrder, isError, type Report, shortPath } from "../project/report.ts";
 import { withSourceMap } from "../project/source-maps.ts";
 import { Workspace } from "../project/workspace.ts";
 import { isInstalled } from "../source/packages.ts";
@@ -67,6 +67,17 @@ export const pluginFactory: UnpluginFactory<PluginOptions | undefined, false> = 
     },
     rollup: { ...rollupHooks, shouldTransformCachedModule },
     rolldown: rollupHooks,
+    esbuild: {
+      setup({ initialOptions, onEnd }) {
+        // tsup, which is known by this plugin of its own, watches only the files that esbuild lists as inputs.
+        if (!initialOptions.plugins?.some(({ name }) => name === "modify-options")) return;
+        onEnd(({ metafile }) => {
+          for (const fileName of new Set([...watchedBy.values()].flat())) {
+            if (metafile) metafile.inputs[shortPath(fileName)] ??= { bytes: 0, imports: [] };
+          }
+        });
+      },
+    },
     vite: {
       ...rollupHooks,
       configResolved({ command }) {
