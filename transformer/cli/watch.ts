@@ -30,13 +30,14 @@ export function watch(workspace: Workspace, run: (projects: readonly Project[]) 
     workspace.refresh();
     const projects = projectsOf(workspace);
     const states = projects.map(({ loaded }) => loaded);
+    if (states.length !== seen.length || states.some((state) => !seen.includes(state))) run(projects);
+    seen = states;
     // Watching starts afresh each time, as a folder that was deleted and made again is a new folder to the system.
     const before = watchers;
     const folders = [...new Set(projects.flatMap(foldersOf))].filter((folder) => existsSync(folder));
     watchers = folders.map((folder) => watchFolder(folder, schedule).on("error", schedule));
     for (const watcher of before) watcher.close();
-    if (states.length !== seen.length || states.some((state) => !seen.includes(state))) run(projects);
-    seen = states;
+    // This finds what has changed before the new watchers could see it.
     if (!states.every(({ inputs }) => inputs.isCurrent())) schedule();
   };
 
