@@ -83,7 +83,7 @@ export interface Compiler {
   ): { type?: Syntax; typeParameters?: readonly Syntax[]; questionToken?: unknown } | undefined;
   typeAt(node: Syntax): Type;
   typeOf(entity: Entity): Type;
-  /** The type that the place where `expression` stands asks for. */
+  /** The type that the place where `expression` stands asks for. It may leave a call's type parameters open. */
   expectedTypeAt(expression: Syntax): Type | undefined;
   instanceTypeOf(classNode: Syntax): Type;
 

@@ -98,7 +98,16 @@ export function fetchAhead(
   const instances = types.filter((_, at) => own[at]?.length === 0);
   const members = queries.properties.all(instances).flat();
   const methods = queries.typeOf.all(members.filter((member) => !isLibrary(member)));
-  const signatures = [...own, ...queries.signatures.all(methods)].flat();
+  const files = new Set(values.map((node) => node.getSourceFile()));
+  // A list that only names a marked function of another file never looks inside its parameters' types.
+  const isMarkedElsewhere = ({ declaration }: Sync.Signature): boolean => {
+    const node = declaration?.resolve();
+    if (!node || files.has(node.getSourceFile())) return false;
+    return node.getSourceFile().text.slice(node.pos, node.getStart()).includes("@tool");
+  };
+  const all = [...own, ...queries.signatures.all(methods)].flat();
+  queries.typeOf.all(queries.parameters.all(all).flat());
+  const signatures = all.filter((each) => !isMarkedElsewhere(each));
   const results = queries.awaited.all(queries.returnType.all(signatures)).flatMap((type) => type ?? []);
   let level: readonly Sync.Type[] = [...queries.typeOf.all(queries.parameters.all(signatures).flat()), ...results];
   const seen = new Set<Sync.Type>();

@@ -5,6 +5,7 @@ import { asCompiler } from "./adapt.ts";
 import { flagReader } from "./flags.ts";
 import type { Compiler } from "./port.ts";
 import { kindReader } from "./syntax.ts";
+import { declaredTypeAt } from "./ts7-arguments.ts";
 import { companionFinder } from "./ts7-names.ts";
 import { createQueries, fetchAhead, Query } from "./ts7-queries.ts";
 
@@ -70,7 +71,8 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
     annotationsOf: (node) => node as object | undefined,
     typeAt: queries.typeAt.one,
     typeOf: queries.typeOf.one,
-    expectedTypeAt: (node) => checker.getContextualType(node as Ast.Expression),
+    expectedTypeAt: (node) =>
+      declaredTypeAt(node, ast.SyntaxKind, queries) ?? checker.getContextualType(node as Ast.Expression),
     instanceTypeOf: (node) =>
       checker.getDeclaredTypeOfSymbol(queries.symbolOf.one(queries.typeAt.one(node)) as Sync.Symbol),
 
@@ -115,7 +117,7 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
     expect(find) {
       const { values, names } = find();
       fetchAhead(queries, values, { isLibrary, hasOnlyProperties });
-      lookUp(names);
+      lookUp([...names, ...values.filter(({ kind }) => kind === ast.SyntaxKind.Identifier)]);
     },
   });
 }
