@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import type { AgentOptions, Answer, Claims, RunState, Step } from "../../runtime/index.ts";
 import { type Responder, toolCall } from "../support/stand-in/index.ts";
-import { failure, never, probe, resultsIn, setUp, stored, temporaryFolder } from "./support.ts";
+import { failure, never, probe, resultsIn, setUp, sharedClaims, stored, temporaryFolder } from "./support.ts";
 
 const APPROVE = { approve: true } as const;
 
@@ -12,11 +12,6 @@ afterEach(() => {
   vi.unstubAllEnvs();
   vi.useRealTimers();
 });
-
-function sharedClaims(): Claims {
-  const spent = new Set<string>();
-  return { claim: async (key) => !spent.has(key) && !!spent.add(key) };
-}
 
 async function paused(options: AgentOptions = {}) {
   const { tool, runs } = probe("pay", { requiresConfirmation: true });

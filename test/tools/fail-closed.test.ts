@@ -1,0 +1,66 @@
+/** A guard that cannot know an argument's value does not let the call through. */
+import { expect, test } from "vitest";
+import { schemaOf, type ToolArguments, tool, toolsOf } from "../../runtime/index.ts";
+import { fault, only, play } from "./support.ts";
+
+/**
+ * Refund an order.
+ * @param amount In cents.
+ * @param note Why.
+ * @tool
+ */
+const refund = (amount: number, note?: string): string => `Refunded ${amount} ${note}`;
+
+const widest = (): string => "all";
+
+/**
+ * Sweep old files.
+ * @param scope What to sweep.
+ * @tool
+ */
+const sweep = (scope: string = widest()): string => `Swept ${scope}`;
+
+/** Out of the build's sight, as in another module. */
+const read = (name: string) => (args: ToolArguments) => args[name];
+
+test("a function that reads a renamed argument pauses, and a hook that does vetoes", async () => {
+  const pausing = tool(only(refund), { requiresConfirmation: async (args) => read("cents")(await args) > 5000 });
+  await expect(pausing.call({ amount: 1 })).rejects.toEqual(fault("needs-answer"));
+  const hooked = tool(only(refund), { preHook: ({ args }) => !(read("cents")(args) > 5000) });
+  await expect(hooked.call({ amount: 1 })).rejects.toEqual(fault("unknown-argument", '"cents"'));
+});
+
+test("so does one that reads an absent argument whose default is computed", async () => {
+  const guarded = tool(only(sweep), { requiresConfirmation: (args) => args.scope === "all" });
+  await expect(guarded.call({})).rejects.toEqual(fault("needs-answer"));
+  expect(await guarded.call({ scope: "tmp" })).toBe("Swept tmp");
+});
+
+test("an absent optional argument, logging and cloning are no misreads", async () => {
+  const guard = (args: ToolArguments) => !!args.note || "cents" in args || !JSON.stringify(structuredClone(args)) || !`${args}`;
+  const guarded = tool(only(refund), { requiresConfirmation: guard, preHook: ({ args }) => !guard(args) });
+  expect(await guarded.call({ amount: 1 })).toBe("Refunded 1 undefined");
+});
+
+test("the guards of a kit and of an Agent may read any name", async () => {
+  const shared = { requiresConfirmation: (args: ToolArguments) => !!read("cents")(args) };
+  const preHook = ({ args }: { args: ToolArguments }) => read("cents")(args);
+  const { seen } = await play(toolsOf(tool([refund], { ...shared, preHook })), [{ tool: "refund", args: { amount: 1 } }], { preHook });
+  expect(seen[0]?.text).toBe("Refunded 1 undefined");
+});
+
+test("any before hook vetoes by returning false", async () => {
+  const preHook = ({ args }: { args: ToolArguments }) => args.amount <= 5000;
+  const calls = [900_000, 5].map((amount) => ({ tool: "refund", args: { amount } }));
+  for (const { run } of [await play([tool(only(refund), { preHook })], calls), await play([only(refund)], calls, { preHook })]) {
+    expect(run.toolCalls).toMatchObject([{ reason: "vetoed", attempts: 0 }, { status: "done" }]);
+  }
+});
+
+test("a Standard Schema gives an issue's path as keys, and no output schema that would be wrong", async () => {
+  const plain = schemaOf<{ items: { qty: number }[] }>()["~standard"];
+  expect(await plain.validate({ items: [{ qty: "many" }] })).toMatchObject({ issues: [{ path: ["items", 0, "qty"] }] });
+  const target = { target: "draft-2020-12" };
+  expect(plain.jsonSchema.output(target)).toEqual(plain.jsonSchema.input(target));
+  expect(() => schemaOf<{ at: Date }>()["~standard"].jsonSchema.output(target)).toThrow(/not JSON/);
+});
