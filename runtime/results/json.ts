@@ -161,9 +161,10 @@ export class JsonWriter {
         this.#path.pop();
         continue;
       }
-      this.#room -= key.length + 3;
       const json = typeof value === "object" ? this.#member(key, value, view?.property(key)) : this.write(value);
       if (json === undefined) continue;
+      // After the value, as the key comes second when reading from the end.
+      this.#room -= key.length + 3;
       if (key === "__proto__") Object.defineProperty(record, key, { value: json, enumerable: true });
       else record[key] = json;
     }

@@ -18,7 +18,10 @@ function payment(config: Partial<ToolConfig<never>> = {}) {
   const paid: unknown[] = [];
   const input = z.object({ amount: z.int().default(1) });
   const run = (args: unknown) => void paid.push(args);
-  return { paid, tool: defineTool({ name: "pay", description: "Pays.", input, requiresConfirmation: true, run, ...config }) };
+  return {
+    paid,
+    tool: defineTool({ name: "pay", description: "Pays.", input, requiresConfirmation: true, run, ...config }),
+  };
 }
 
 afterEach(() => {

@@ -2,7 +2,8 @@
 import { expect, test } from "vitest";
 import { Agent, type ToolOptions } from "../../runtime/index.ts";
 import { type ScriptedTurn, scriptedModel } from "../../runtime/testing/index.ts";
-import { collect, probe, reordered } from "./support.ts";
+import { reordered } from "../providers/support.ts";
+import { collect, probe } from "./support.ts";
 
 const APPROVE = { approve: true } as const;
 const REFUND = "c/c/c";
@@ -27,7 +28,9 @@ function threeDeep(options: ToolOptions = {}, middle: ToolOptions = {}) {
 
 test("a pause three deep is answered from a stored state, by Agents that are new", async () => {
   const paused = await threeDeep().agent.run("Go");
-  expect(paused.pending).toEqual([{ id: REFUND, parent: "c/c", tool: "refund", kind: "confirmation", args: { id: "A1" } }]);
+  expect(paused.pending).toEqual([
+    { id: REFUND, parent: "c/c", tool: "refund", kind: "confirmation", args: { id: "A1" } },
+  ]);
   const { agent, runs } = threeDeep();
   const run = await agent.resume(reordered(paused.state), { [REFUND]: APPROVE });
   expect([run.output, run.usage.inputTokens, runs]).toEqual(["front: desk: clerk: refund A1", 6, ["A1"]]);

@@ -1,11 +1,12 @@
-/** Users store `state` and `messages`, so what version 1 wrote must open for ever. Never edit the fixtures. */
+/** Users store `state` and `messages`, so what each version wrote must open for ever. Never edit the fixtures. */
 
-import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
-import { defineTool } from "../../runtime/index.ts";
+import { Agent, defineTool } from "../../runtime/index.ts";
+import { scriptedModel } from "../../runtime/testing/index.ts";
 import { png } from "../support/stand-in/images.ts";
-import { probe, resultsIn, setUp } from "./support.ts";
+import { probe, resultsIn, setUp, sharedClaims, temporaryFolder } from "./support.ts";
 
 const pinned = (name: string, version = 1) =>
   JSON.parse(readFileSync(new URL(`../../fixtures/formats/${name}-v${version}.json`, import.meta.url), "utf8"));
@@ -26,7 +27,7 @@ async function desk(script: Parameters<typeof setUp>[0]) {
     }),
     probe("notify", { sequential: true }).tool,
   ];
-  return { receipt, refund, ...(await setUp(script, { tools, claims: { claim: async () => true } })) };
+  return { receipt, refund, ...(await setUp(script, { tools, claims: sharedClaims() })) };
 }
 
 test("a state of version 1 resumes, with its results and its thinking", async () => {
@@ -47,4 +48,54 @@ test("messages of version 1 are history", async () => {
     { content: [{ type: "server_tool_use" }, found, { text: "Looking." }, { name: "photo" }] },
     { content: [{ content: [{ type: "text" }, { type: "image" }] }] },
   ]);
+});
+
+const APPROVE = { approve: true } as const;
+
+test("states of version 1 resume with the claim folder that it made, once and only once", async () => {
+  const { folder, files, stale, latest } = pinned("claims");
+  const home = temporaryFolder();
+  vi.stubEnv("XDG_STATE_HOME", home);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const refund = probe("refund", { requiresConfirmation: true });
+  const agent = new Agent(scriptedModel(["Done."]), { tools: [refund.tool] });
+  await expect(agent.resume(latest, { b: APPROVE })).rejects.toMatchObject({ code: "claims-unavailable" });
+
+  mkdirSync(`${home}/toolwright/claims/${folder}`, { recursive: true });
+  for (const file of files) writeFileSync(`${home}/toolwright/claims/${folder}/${file}`, "");
+  await expect(agent.resume(stale, { a: APPROVE })).rejects.toMatchObject({ code: "already-answered" });
+  expect((await agent.resume(latest, { b: APPROVE })).output).toBe("Done.");
+  for (const state of [stale, latest]) {
+    await expect(agent.resume(state, { b: APPROVE })).rejects.toMatchObject({ code: "already-answered" });
+  }
+  expect(refund.runs).toEqual(["b"]);
+});
+
+/** A desk whose own refund and whose sub-agent's refund both wait. */
+function nestedDesk(turns: Parameters<typeof scriptedModel>[0], innerTurns: typeof turns) {
+  const refund = probe("refund", { requiresConfirmation: true, expiresIn: "36500d" });
+  const clerk = new Agent(scriptedModel(innerTurns), { name: "clerk", tools: [refund.tool] });
+  const claims = sharedClaims();
+  const tools = [refund.tool, clerk.asTool({ description: "Refunds." })];
+  return { claims, runs: refund.runs, agent: new Agent(scriptedModel(turns), { tools, claims }) };
+}
+
+test("a run still writes version 2", async () => {
+  vi.useFakeTimers({ toFake: ["Date"], now: 0 });
+  vi.spyOn(crypto, "randomUUID").mockReturnValue("00000000-0000-4000-8000-000000000000");
+  onTestFinished(() => void vi.useRealTimers().restoreAllMocks());
+  const refund = (id: string) => ({ tool: "refund", args: { id }, id });
+  const { agent } = nestedDesk([[refund("a"), { tool: "clerk", args: { task: "Refund b" }, id: "c" }]], [refund("b")]);
+  const { state, messages } = await agent.run("Refund both.", { use: [{ run: (_, next) => next({ ticket: 7 }) }] });
+  expect({ state, messages }).toEqual(pinned("state", 2));
+});
+
+test.each(["resume", "cancel"])("a state of version 2 and its messages can still %s", async (action) => {
+  const { state, messages } = pinned("state", 2);
+  const { agent, claims, runs } = nestedDesk(["Done."], ["Refunded."]);
+  await claims.claim(`${state.claims.key}:asked`);
+  if (action === "resume") await agent.resume(state, { a: APPROVE, "c/b": APPROVE });
+  else await agent.do("Never mind.", { history: messages });
+  await expect(agent.resume(state, { a: APPROVE })).rejects.toMatchObject({ code: "already-answered" });
+  expect(runs).toEqual(action === "resume" ? ["a", "b"] : []);
 });

@@ -38,7 +38,9 @@ describe("middleware", () => {
         }),
     };
     const model = scriptedModel([{ tool: "wipe" }, "Ok"]);
-    const run = await new Agent(model, { tools: [wipe.tool, probe("find").tool], use: [narrow] }).run("Secret", { deps: 1 });
+    const run = await new Agent(model, { tools: [wipe.tool, probe("find").tool], use: [narrow] }).run("Secret", {
+      deps: 1,
+    });
     expect(model.requests[0]).toMatchObject({ system: "Be brief.", tools: [{ name: "find" }] });
     expect(JSON.stringify(model.requests)).not.toMatch(/Secret|deps/);
     expect([run.messages[0]?.content, run.toolCalls, wipe.runs]).toMatchObject([
@@ -69,7 +71,13 @@ describe("middleware", () => {
     ["forget to return", () => "raw", async (_, next) => void (await next()), "raw", 1],
     ["take a failure", broken, (_, next) => next().catch((error) => error.message), "Broken", 1],
     ["veto", () => "raw", () => Promise.reject(new ToolError("No.")), "! The call was not run: No.", 0],
-    ["throw after the call", () => "raw", (_, next) => next().then(broken), "! The call ran, but its result was withheld: Error", 1],
+    [
+      "throw after the call",
+      () => "raw",
+      (_, next) => next().then(broken),
+      "! The call ran, but its result was withheld: Error",
+      1,
+    ],
     ["try again", () => "raw", (_, next) => next().then(() => next()), "raw", 2],
   ])("around a tool may %s", async (_, body, tool, told, times) => {
     vi.spyOn(console, "error").mockImplementation(() => {});
@@ -82,7 +90,10 @@ describe("middleware", () => {
   test("cannot make an approved call or a run happen twice", async () => {
     const twice = (_, next) => next().then(() => next());
     const pay = probe("pay", { requiresConfirmation: true });
-    const { agent, api } = await setUp([[toolCall("pay")], "Ok"], { tools: [pay.tool], use: [{ run: twice, tool: twice }] });
+    const { agent, api } = await setUp([[toolCall("pay")], "Ok"], {
+      tools: [pay.tool],
+      use: [{ run: twice, tool: twice }],
+    });
     await agent.do("Go", { onPending: () => APPROVE });
     expect([pay.runs.length, api.requests.length]).toEqual([1, 2]);
   });
@@ -92,7 +103,9 @@ describe("middleware", () => {
     const { agent } = await setUp([[toolCall("pay", {}, "a")], "Ok"], { tools: [pay.tool] });
     const { state } = await agent.run("Go");
     await expect(agent.resume(state, { a: APPROVE }, { use: [{ run: broken }] })).rejects.toThrow("Broken");
-    const error = await failure(agent.resume(state, { a: APPROVE }, { use: [{ run: (_, next) => next().then(broken) }] }));
+    const error = await failure(
+      agent.resume(state, { a: APPROVE }, { use: [{ run: (_, next) => next().then(broken) }] }),
+    );
     expect(error).toMatchObject({ code: "run-failed", run: { toolCalls: [{ result: "pay" }] } });
   });
 
@@ -134,7 +147,10 @@ describe("a stream", () => {
       const deltas = events.filter((event) => event.type === "tool-input-delta");
       const formed = calls.map(({ id }) => deltas.flatMap((delta) => (delta.id === id ? delta.text : [])).join(""));
       expect(formed.map((json) => JSON.parse(json))).toEqual(calls.map(({ args }) => args));
-      expect(calls.map(({ id, step }) => [id === "same", step])).toEqual([[true, 1], [false, 2]]);
+      expect(calls.map(({ id, step }) => [id === "same", step])).toEqual([
+        [true, 1],
+        [false, 2],
+      ]);
       expect(new Set(events.map(({ runId }) => runId))).toEqual(new Set([(await stream.result).runId]));
       expect(events.filter(({ type }) => type === "step-end").map(({ step }) => step)).toEqual([1, 2, 3]);
     }

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
 import { program } from "./program.ts";
 
@@ -67,3 +68,25 @@ test("keys pressed before the question do not approve it, and the end of input d
   const output = await converse(["too dear", undefined], "y\ny");
   expect(output).toMatch(/✗ refund.*Reason: too dear.*✗ ship.*no answer/s);
 });
+
+test.each(["promises", "callbacks"])(
+  "on a pseudo-terminal it asks through the program's readline with %s, echoes once, and remembers always",
+  async (kind) => {
+    const env = { TERM: "xterm", NO_COLOR: "1", PATH: process.env.PATH };
+    const { child, ended } = program("repl")([kind], env, true);
+    const typed = ["first", "yes", "second", "always", "third", "bye"];
+    let seen = "";
+    child.stdout.on("data", (text: string) => {
+      seen += stripVTControlCharacters(text);
+      if (!/(you>|deny\]) $/.test(seen)) return;
+      seen = "";
+      child.stdin.write(`${typed.shift()}\r`);
+    });
+    const { code, output } = await ended;
+    const text = stripVTControlCharacters(output).replaceAll("\r", "");
+    expect(text.match(/^(you> | {2}Approve.*\] ).*/gm)?.map((line) => line.replace(/.*[>\]] /, ""))).toEqual(
+      "first yes second always third bye".split(" "),
+    );
+    expect([code, text.match(/✓ refund/g)?.length, text.match(/The run is done/g)?.length]).toEqual([0, 3, 3]);
+  },
+);

@@ -7,6 +7,12 @@ import { buildSync } from "esbuild";
 import { onTestFinished } from "vitest";
 import { root } from "../support/packed.ts";
 
+/** `script` gives a command a real pseudo-terminal. Linux's and BSD's take it differently. */
+const onPseudoTerminal = (words: string[]): string[] =>
+  process.platform === "linux"
+    ? ["script", "-qec", words.map((word) => `'${word}'`).join(" "), "/dev/null"]
+    : ["script", "-q", "/dev/null", ...words];
+
 /** Builds a program for the current test, and returns a function that starts it with only the variables in `env`. */
 export function program(name: string) {
   mkdirSync(join(root, ".cache"), { recursive: true });
@@ -16,9 +22,11 @@ export function program(name: string) {
   const settings = { bundle: true, splitting: true, format: "esm", target: "node20", packages: "external" } as const;
   buildSync({ entryPoints, outdir, ...settings });
 
-  return (args: string[], env: object) => {
+  return (args: string[], env: object, inTerminal = false) => {
     const { XDG_STATE_HOME } = process.env;
-    const child = spawn(process.execPath, [join(outdir, `${name}.js`), ...args], { env: { XDG_STATE_HOME, ...env } });
+    const words = [process.execPath, join(outdir, `${name}.js`), ...args];
+    const [command, ...rest] = inTerminal ? onPseudoTerminal(words) : words;
+    const child = spawn(command as string, rest, { env: { XDG_STATE_HOME, ...env } });
     onTestFinished(() => void child.kill());
     let output = "";
     for (const stream of [child.stdout, child.stderr])

@@ -65,13 +65,6 @@ export const toolNames = (request: MessagesRequest | undefined): string[] =>
 
 export const stored = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
 
-/** `value` as Postgres's `jsonb` gives it back: shorter keys first, at every depth. */
-export const reordered = <Value>(value: Value): Value =>
-  JSON.parse(JSON.stringify(value), (_, each) => {
-    if (typeof each !== "object" || each === null || Array.isArray(each)) return each;
-    return Object.fromEntries(Object.entries(each).sort(([a], [b]) => a.length - b.length || (a < b ? -1 : 1)));
-  });
-
 export function sharedClaims(): Claims {
   const spent = new Set<string>();
   return { claim: async (key) => !spent.has(key) && !!spent.add(key) };

@@ -1,4 +1,4 @@
-/** Compiles every TypeScript block of the README and the manual on the packed package, and runs it. */
+/** Compiles every TypeScript block of the README, the manual and each released manual on the packed package, and runs it. */
 import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,12 +8,13 @@ import { install, pack, root } from "../support/packed.ts";
 import { standIn } from "../support/stand-in/vitest.ts";
 
 const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)];
+const released = readdirSync(join(root, "fixtures/manuals")).map((name) => `fixtures/manuals/${name}`);
 const read = (page: string) => readFileSync(join(root, page), "utf8");
 
 /** A `text` block right after a `ts` block is what that prints. */
-const blocks = pages.flatMap((page) =>
+const blocks = [...pages, ...released].flatMap((page) =>
   [...read(page).matchAll(/^```ts\n(.*?)^```$(?:\n\n```text\n(.*?)^```$)?/gms)].map(([, code, printed], index) => ({
-    name: `${page.replace(/^docs\/|\.md$/g, "")}-${index + 1}`,
+    name: `${page.replace(/^.*\/|\.md$/g, "")}-${index + 1}`,
     code,
     printed,
   })),

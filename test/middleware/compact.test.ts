@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { Agent, anthropic, type Message } from "../../runtime/index.ts";
 import { compact } from "../../runtime/middleware/index.ts";
 import { scriptedModel } from "../../runtime/testing/index.ts";
-import { collect, failure, MODEL, probe, reordered } from "../agent/support.ts";
+import { collect, failure, MODEL, probe } from "../agent/support.ts";
+import { reordered } from "../providers/support.ts";
 import { type MessagesRequest, textOf, thinking, toolCall, toolResults } from "../support/stand-in/index.ts";
 import { standIn } from "../support/stand-in/vitest.ts";
 
@@ -50,7 +51,10 @@ test.each([0, 1])("200 long turns with %i calls each go on, and the transcript s
 
 test("a run that overflowed resumes under compact, though the window is not known", async () => {
   const { agent, api, summaries } = await chat(0);
-  const history = Array.from({ length: 100 }, (_, turn) => ({ role: turn % 2 ? "assistant" : "user", content: long(`Q${turn}`) }));
+  const history = Array.from({ length: 100 }, (_, turn) => ({
+    role: turn % 2 ? "assistant" : "user",
+    content: long(`Q${turn}`),
+  }));
   const { code, run } = await failure(agent.run("Go on.", { history: history as never }));
   expect(code).toBe("context-overflow");
   const stream = agent.resumeStream(run.state, {}, { use: [compact()] });
@@ -62,21 +66,24 @@ test("a run that overflowed resumes under compact, though the window is not know
   const paid = summaries.length;
   await agent.do("More.", { history: reordered(messages), use: [compact()] });
   expect(summaries).toHaveLength(paid);
-  expect(api.refusals.splice(0).join()).toContain("too long");
+  expect(JSON.stringify(api.refusals.splice(0))).toContain("too long");
 });
 
 test("one turn whose results fill the window by themselves is summarised too", async () => {
   const { agent, api, runs } = await chat(12, 1000);
   const run = await agent.run("Q1", { use: [compact()] });
   expect([run.status, runs.length, run.messages[2]?.summary]).toEqual(["done", 12, "Asked: Q1"]);
-  expect(api.refusals.splice(0).join()).toContain("too long");
+  expect(JSON.stringify(api.refusals.splice(0))).toContain("too long");
 });
 
 test("another model can write the summary, which is counted and is kept when the request after it fails", async () => {
   const writer = scriptedModel([{ content: "So far.", usage: { inputTokens: 7 } }]);
   const model = scriptedModel([new Error("Down"), "Ok"]);
   const agent = new Agent(model, { use: [compact({ atTokens: 500, model: writer })] });
-  const history = [{ role: "user", content: long("Q1") }, { role: "assistant", content: long("A1") }] as const;
+  const history = [
+    { role: "user", content: long("Q1") },
+    { role: "assistant", content: long("A1") },
+  ] as const;
   const { run } = await failure(agent.do(long("Q2", 50), { history }));
   expect([run.usage.inputTokens, (await agent.resume(run.state)).output, writer.requests.length]).toEqual([7, "Ok", 1]);
   expect(model.requests[1]?.messages.map(({ content }) => Object(content[0]).text)).toEqual([

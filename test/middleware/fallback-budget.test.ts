@@ -18,7 +18,9 @@ test("fallback moves on after an outage", async () => {
 
 test("fallback moves on in mid-stream, and withdraws what was streamed", async () => {
   const { agent } = await withSpare({ content: ["Half an answer"], cutAt: -80 });
-  const said = (await collect(agent.stream("Go"))).map((event) => (event.type === "text" ? event.text : `[${event.type}]`));
+  const said = (await collect(agent.stream("Go"))).map((event) =>
+    event.type === "text" ? event.text : `[${event.type}]`,
+  );
   expect(said.join("")).toMatch(/^\[step-start\]Half.*\[retry\]From the spare\.\[step-end\]\[end\]$/);
 });
 

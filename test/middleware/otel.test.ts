@@ -59,7 +59,9 @@ test("a run, its requests and its calls are spans, a tool's own is a child, and 
   });
   expect(spans()[2]?.attributes["gen_ai.tool.call.id"]).toBe("t1");
   expect(spans()[4]?.attributes["gen_ai.usage.input_tokens"]).toBe(20);
-  expect(JSON.stringify(spans().map(({ attributes, events, status }) => [attributes, events, status]))).not.toContain("Ada");
+  expect(JSON.stringify(spans().map(({ attributes, events, status }) => [attributes, events, status]))).not.toContain(
+    "Ada",
+  );
 });
 
 test("content is recorded on request, under the conventions' names", async () => {
@@ -71,8 +73,13 @@ test("content is recorded on request, under the conventions' names", async () =>
     "tool_call",
     "tool_call_response",
   ]);
-  expect(call).toMatchObject({ "gen_ai.tool.call.arguments": '{"id":"Ada"}', "gen_ai.tool.call.result": "Secret of Ada" });
-  const names = spans().flatMap(({ attributes }) => Object.keys(attributes).filter((name) => !name.startsWith("toolwright.")));
+  expect(call).toMatchObject({
+    "gen_ai.tool.call.arguments": '{"id":"Ada"}',
+    "gen_ai.tool.call.result": "Secret of Ada",
+  });
+  const names = spans().flatMap(({ attributes }) =>
+    Object.keys(attributes).filter((name) => !name.startsWith("toolwright.")),
+  );
   expect(Object.values(conventions)).toEqual(expect.arrayContaining(names));
 });
 
@@ -81,7 +88,11 @@ test("failures mark their spans, with no message", async () => {
   const model = scriptedModel([{ tool: "find" }]);
   await failure(new Agent(model, { tools: [tool], use: [telemetry()], onToolError() {} }).do("Go"));
   const failed = spans().filter(({ status }) => status.code === SpanStatusCode.ERROR);
-  expect(failed.map(({ attributes }) => attributes["error.type"])).toEqual(["TypeError", "script-ended", "script-ended"]);
+  expect(failed.map(({ attributes }) => attributes["error.type"])).toEqual([
+    "TypeError",
+    "script-ended",
+    "script-ended",
+  ]);
   expect(JSON.stringify(failed.map(({ status, events }) => [status, events]))).not.toContain("hunter2");
 });
 
@@ -97,13 +108,17 @@ test("a trace goes on in an MCP server", async () => {
   await using server = await serveMcp([query.tool], { port: 0, use: [telemetry()] });
   await using remote = await connectMcp({ url: server.url, prefix: "far_" });
   await new Agent(scriptedModel([{ tool: "far_find" }, "Ok"]), { tools: [remote], use: [telemetry()] }).do("Go");
-  expect(tree()).toEqual(expect.arrayContaining(["execute_tool far_find > execute_tool find", "execute_tool find > SELECT"]));
+  expect(tree()).toEqual(
+    expect.arrayContaining(["execute_tool far_find > execute_tool find", "execute_tool find > SELECT"]),
+  );
 });
 
 test("a request through the user's own client has one span", async () => {
   const api = await standIn(["Ok"]);
   await new Agent(anthropic(MODEL, { client: new Anthropic(api.options) }), { use: [telemetry()] }).do("Go");
-  await expect.poll(() => spans().filter(({ attributes }) => attributes["gen_ai.operation.name"] === "chat")).toHaveLength(1);
+  await expect
+    .poll(() => spans().filter(({ attributes }) => attributes["gen_ai.operation.name"] === "chat"))
+    .toHaveLength(1);
   expect(tree().filter((line) => line.startsWith("invoke_agent >"))).toHaveLength(1);
 });
 
@@ -124,5 +139,8 @@ test("tokens, cached ones among the input, and times are measured, also by a pro
       { attributes: { "gen_ai.token.type": "output" }, value: { sum: 5 } },
     ],
   });
-  expect(durations?.dataPoints.map(({ attributes }) => attributes["gen_ai.operation.name"])).toEqual(["chat", "invoke_agent"]);
+  expect(durations?.dataPoints.map(({ attributes }) => attributes["gen_ai.operation.name"])).toEqual([
+    "chat",
+    "invoke_agent",
+  ]);
 });

@@ -34,6 +34,37 @@ test("runtime/spec imports nothing from outside itself", () => {
   expect(importsUnder("runtime/spec").filter(({ to }) => !to.startsWith("runtime/spec/"))).toEqual([]);
 });
 
+/** A folder of the runtime imports only from those before it. The hosts come after `agent`, but for the terminal. */
+const LAYERS =
+  "spec errors base decode model files tools results policies call toolbox loop providers hosts/terminal agent index.ts".split(
+    " ",
+  );
+
+test("the runtime's folders import one way", () => {
+  const rankOf = (path: string) => {
+    const index = LAYERS.findIndex((layer) => `${path}/`.startsWith(`runtime/${layer}/`));
+    return index < 0 ? LAYERS.length : index;
+  };
+  const upward = importsUnder("runtime").filter(
+    ({ from, to }) => to.startsWith("runtime/") && rankOf(to) > rankOf(from),
+  );
+  expect(upward).toEqual([]);
+});
+
+test("no file imports itself through others, by types or by import() either", () => {
+  const imports = [...importsUnder("runtime"), ...importsUnder("transformer")];
+  const acyclic = new Set<string>();
+  const cycles: string[] = [];
+  function visit(file: string, path: string[]): void {
+    if (path.includes(file)) return void cycles.push([...path.slice(path.indexOf(file)), file].join(" > "));
+    if (acyclic.has(file)) return;
+    for (const { to } of imports.filter(({ from }) => from === file)) visit(to, [...path, file]);
+    acyclic.add(file);
+  }
+  for (const { from } of imports) visit(from, []);
+  expect(cycles).toEqual([]);
+});
+
 test("importing toolwright loads no module of Node's, no other package and not the SDK", () => {
   const loaded = new Set([join(root, "dist/index.js")]);
   const outside: string[] = [];

@@ -37,7 +37,8 @@ test("so does one that reads an absent argument whose default is computed", asyn
 });
 
 test("an absent optional argument, logging and cloning are no misreads", async () => {
-  const guard = (args: ToolArguments) => !!args.note || "cents" in args || !JSON.stringify(structuredClone(args)) || !`${args}`;
+  const guard = (args: ToolArguments) =>
+    !!args.note || "cents" in args || !JSON.stringify(structuredClone(args)) || !`${args}`;
   const guarded = tool(only(refund), { requiresConfirmation: guard, preHook: ({ args }) => !guard(args) });
   expect(await guarded.call({ amount: 1 })).toBe("Refunded 1 undefined");
 });
@@ -45,14 +46,21 @@ test("an absent optional argument, logging and cloning are no misreads", async (
 test("the guards of a kit and of an Agent may read any name", async () => {
   const shared = { requiresConfirmation: (args: ToolArguments) => !!read("cents")(args) };
   const preHook = ({ args }: { args: ToolArguments }) => read("cents")(args);
-  const { seen } = await play(toolsOf(tool([refund], { ...shared, preHook })), [{ tool: "refund", args: { amount: 1 } }], { preHook });
+  const { seen } = await play(
+    toolsOf(tool([refund], { ...shared, preHook })),
+    [{ tool: "refund", args: { amount: 1 } }],
+    { preHook },
+  );
   expect(seen[0]?.text).toBe("Refunded 1 undefined");
 });
 
 test("any before hook vetoes by returning false", async () => {
   const preHook = ({ args }: { args: ToolArguments }) => args.amount <= 5000;
   const calls = [900_000, 5].map((amount) => ({ tool: "refund", args: { amount } }));
-  for (const { run } of [await play([tool(only(refund), { preHook })], calls), await play([only(refund)], calls, { preHook })]) {
+  for (const { run } of [
+    await play([tool(only(refund), { preHook })], calls),
+    await play([only(refund)], calls, { preHook }),
+  ]) {
     expect(run.toolCalls).toMatchObject([{ reason: "vetoed", attempts: 0 }, { status: "done" }]);
   }
 });

@@ -16,7 +16,13 @@ beforeEach(() => {
 });
 afterEach(() => void vi.restoreAllMocks());
 
-const textFor = async (value: unknown, maxResultChars?: number) => (await told(probe(() => value), { maxResultChars })).text;
+const textFor = async (value: unknown, maxResultChars?: number) =>
+  (
+    await told(
+      probe(() => value),
+      { maxResultChars },
+    )
+  ).text;
 
 interface PublicUser {
   name: string;
@@ -52,11 +58,25 @@ describe("a written return type", () => {
       }
     }
     /** Get it all. */
-    const all = tool((): { tree: Tree; byId: Record<string, PublicUser>; map: Map<number, PublicUser>; list: PublicUser[]; meta: unknown } => {
-      const leaf = { user: row, children: [], extra: "secret" };
-      const list = [new Entity() as never, new Lazy()];
-      return { tree: { ...leaf, children: [leaf] }, byId: { a: row }, map: new Map([[1, row]]), list, meta: { any: 1 } };
-    });
+    const all = tool(
+      (): {
+        tree: Tree;
+        byId: Record<string, PublicUser>;
+        map: Map<number, PublicUser>;
+        list: PublicUser[];
+        meta: unknown;
+      } => {
+        const leaf = { user: row, children: [], extra: "secret" };
+        const list = [new Entity() as never, new Lazy()];
+        return {
+          tree: { ...leaf, children: [leaf] },
+          byId: { a: row },
+          map: new Map([[1, row]]),
+          list,
+          meta: { any: 1 },
+        };
+      },
+    );
     const user = JSON.parse(SHOWN);
     expect(JSON.parse((await told(only(all))).text)).toEqual({
       tree: { user, children: [{ user, children: [] }] },
@@ -118,7 +138,9 @@ describe("a live object withholds the result", () => {
     expect(seen[0]?.text).toMatch(/^The call ran, but its result was withheld/);
     expect(JSON.stringify([run.messages, logged])).not.toContain("secret");
     expect(logged).toEqual([expect.stringMatching(/ClientRequest.*result\.sent\[0\]\.request.*response\.data/)]);
-    expect(run.toolCalls).toMatchObject([{ reason: "withheld", result: { sent: [{ request: expect.any(ClientRequest) }] } }]);
+    expect(run.toolCalls).toMatchObject([
+      { reason: "withheld", result: { sent: [{ request: expect.any(ClientRequest) }] } },
+    ]);
   });
 
   test("also where the cut would hide the object and show the token beside it", async () => {
@@ -153,12 +175,19 @@ describe("a long result", () => {
   test("keeps exactly the start and the end of its JSON", async () => {
     const key = fc.constantFrom("a", "b", "long key", "é");
     const { value } = fc.letrec((tie) => ({
-      value: fc.oneof(fc.string(), fc.integer(), fc.constant(null), fc.array(tie("value"), { maxLength: 5 }), fc.dictionary(key, tie("value"))),
+      value: fc.oneof(
+        fc.string(),
+        fc.integer(),
+        fc.constant(null),
+        fc.array(tie("value"), { maxLength: 5 }),
+        fc.dictionary(key, tie("value")),
+      ),
     }));
     const property = fc.asyncProperty(fc.array(value), fc.integer({ min: 1, max: 40 }), async (list, quarter) => {
       const json = JSON.stringify(list);
       const [start, end] = (await textFor(list, quarter * 4)).split(/\n\[Cut.*\n/);
-      const expected = json.length > quarter * 4 ? [json.slice(0, quarter * 3), json.slice(-quarter)] : [json, undefined];
+      const expected =
+        json.length > quarter * 4 ? [json.slice(0, quarter * 3), json.slice(-quarter)] : [json, undefined];
       expect([start, end]).toEqual(expected);
     });
     await fc.assert(property, { seed: 11, numRuns: 300 });
