@@ -26,8 +26,6 @@ interface Field extends Pick<Reader, "decode" | "expected" | "takesAnyText"> {
   required: boolean;
 }
 
-const { hasOwnProperty: owns } = Object.prototype;
-
 export function objectDecoder(schema: JsonSchema, pointer: string, compile: Compile): Decode {
   const { properties = {}, additionalProperties = {}, propertyNames } = schema;
   const required = new Set(schema.required);
@@ -53,7 +51,8 @@ export function objectDecoder(schema: JsonSchema, pointer: string, compile: Comp
     let missing = required.size;
     walk.depth++;
     for (const key in object) {
-      if (!owns.call(object, key)) continue;
+      // biome-ignore lint/suspicious/noPrototypeBuiltins: V8 makes this form free inside a for-in
+      if (!Object.prototype.hasOwnProperty.call(object, key)) continue;
       const given = object[key];
       // Models mostly write keys in the schema's order, which saves the look-up.
       let field = fields[position++];

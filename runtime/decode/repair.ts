@@ -6,10 +6,10 @@ import { type Decode, miss, type Walk } from "./walk.ts";
 /** Each level of JSON text inside JSON text is parsed again by every branch of a union above it. */
 const DEEPEST_TEXT = 3;
 
+/** Most texts are a small whole number, which needs no parser. */
+const SMALL_INTEGER = /^[1-9]\d{0,8}$/;
+
 function parse(text: string): unknown {
-  // Most are a number in its shortest form, which needs no parser.
-  const number = Number(text);
-  if (Number.isFinite(number) && String(number) === text) return number;
   try {
     return JSON.parse(text);
   } catch {
@@ -30,7 +30,9 @@ export function repairer(decode: Decode, expected: string, literals: readonly Js
       if (rival !== undefined || match === value) return miss(walk, expected, value);
       if (match !== undefined) return decode(match, walk);
     }
-    const parsed = walk.repair === "all" && walk.texts < DEEPEST_TEXT ? parse(value) : value;
+    if (walk.repair !== "all" || walk.texts >= DEEPEST_TEXT) return miss(walk, expected, value);
+    if (SMALL_INTEGER.test(value)) return decode(Number(value), walk);
+    const parsed = parse(value);
     if (typeof parsed === "string") return miss(walk, expected, value);
     if (alteredNumberIn(value)) return miss(walk, EXACT_NUMBER, value);
     walk.texts++;
