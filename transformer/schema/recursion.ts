@@ -29,7 +29,7 @@ function reuse({ leftOut }: Reading, known: ReadType, { path }: Place): Draft {
 }
 
 /** A declaration with type parameters gives no name, as that would stand for many schemas. */
-export function named(draft: Draft, declaration: Syntax | undefined): Draft {
+function named(draft: Draft, declaration: Syntax | undefined): Draft {
   if (declaration?.name && !declaration.typeParameters) draft[NAME] = declaration.name.text;
   return draft;
 }

@@ -1,5 +1,6 @@
 /** Writes a union in as few bytes as say the same. */
 import type { Json } from "../../runtime/spec/spec.ts";
+import { compare } from "../source/nodes.ts";
 import { type Draft, fingerprint } from "./draft.ts";
 
 /** Joins the literals of each JSON type, at the place of the first. */
@@ -37,4 +38,10 @@ export function unionOf(members: Draft[]): Draft {
     if (typeof only.type === "string") return nullable(only);
   }
   return only ? { anyOf: distinct(joined) } : { type: "null" };
+}
+
+/** Orders members that nothing else orders. Null comes last. */
+export function byContent(a: Draft, b: Draft): number {
+  if (typeof a.const === "number" && typeof b.const === "number") return a.const - b.const;
+  return Number(a.type === "null") - Number(b.type === "null") || compare(fingerprint(a), fingerprint(b));
 }

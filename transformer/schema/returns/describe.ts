@@ -6,9 +6,9 @@ import { compare, membersOf, partsOf } from "../../source/nodes.ts";
 import { isInstalled } from "../../source/packages.ts";
 import type { Session } from "../../source/session.ts";
 import { withDefinitions } from "../definitions.ts";
-import { type Draft, fingerprint, finish, freeName, isAnything, NAME, reference } from "../draft.ts";
+import { type Draft, finish, freeName, isAnything, NAME, reference } from "../draft.ts";
 import { type Field, inWrittenOrder, isAccessor } from "../fields.ts";
-import { unionOf } from "../unions.ts";
+import { byContent, unionOf } from "../unions.ts";
 import { type Extent, extentOf } from "./extent.ts";
 import { type Form, membersOfAll } from "./forms.ts";
 
@@ -62,11 +62,6 @@ function withFewLiterals(drafts: Draft[]): Draft[] {
   return drafts.map((draft) =>
     draft.const !== undefined && (isTooMany || covered.has(draft.type)) ? { type: draft.type } : draft,
   );
-}
-
-function byContent(a: Draft, b: Draft): number {
-  if (typeof a.const === "number" && typeof b.const === "number") return a.const - b.const;
-  return Number(a.type === "null") - Number(b.type === "null") || compare(fingerprint(a), fingerprint(b));
 }
 
 /**

@@ -1,6 +1,6 @@
 /**
  * The checker gives a type's shape, but forgets the order of a union and the alias of a primitive. A hint is what the
- * written type says of those two things. It never decides a shape.
+ * written type says of those two things. README.md has a worked example.
  */
 import type { Entity, LiteralValue } from "../../compiler/port.ts";
 import type { Syntax } from "../../compiler/syntax.ts";
