@@ -42,6 +42,8 @@ function typeOf(schema: JsonSchema, isDocumented = true): string {
   if (schema.type === "array") return `Array<${typeOf(schema.items ?? {})}>`;
   if (schema.type !== "object") return schema.type === "integer" ? "Int" : `${schema.type ?? "unknown"}`;
   if (!schema.properties) return "Record<string, unknown>";
+  // In TypeScript, empty braces mean any value but null.
+  if (Object.keys(schema.properties).length === 0) return "Record<string, never>";
   const members = Object.entries(schema.properties).map(([key, each]) => {
     const value = defaultOf(each);
     const lines = [
