@@ -3,7 +3,7 @@ import { checkNames } from "../base/check-names.ts";
 import { checksum } from "../base/checksum.ts";
 import { copyJson } from "../base/plain-json.ts";
 import { prepareCall } from "../call/dispatch.ts";
-import { nestingOf } from "../call/nesting.ts";
+import { toolBelow } from "../call/nesting.ts";
 import type { Answers } from "../call/step.ts";
 import { missingTaskTools, missingTool, newerState, notAState, outputDiffers, runFinished } from "../errors/resume.ts";
 import { answersOf, matchAnswers } from "../loop/answers.ts";
@@ -38,12 +38,7 @@ export function readState(given: RunState): RunState {
 /** The tool of a waiting call, through the sub-agents and programs that it is a child of. */
 export function toolOf({ toolbox }: Setup, { via, tool }: Waiting): ToolDefinition | undefined {
   const [first, ...rest] = [...via, tool];
-  let definition = toolbox.find(first as string);
-  for (const name of rest) {
-    const children = definition && nestingOf(definition)?.childTools();
-    definition = children?.find((child) => child.name === name);
-  }
-  return definition;
+  return toolBelow(toolbox.find(first as string), rest);
 }
 
 /** `given`, if each answer fits its call. What a person typed or edited is checked against the tool's schema. */

@@ -33,6 +33,16 @@ export interface Nesting {
 
 export const nestingOf = ({ target }: ToolDefinition): Nesting | undefined => Reflect.get(target, NESTING);
 
+/** The tool that `names` lead to, from the children of `parent` down. */
+export function toolBelow(parent: ToolDefinition | undefined, names: readonly string[]): ToolDefinition | undefined {
+  let definition = parent;
+  for (const name of names) {
+    const children = definition && nestingOf(definition)?.childTools();
+    definition = children?.find((child) => child.name === name);
+  }
+  return definition;
+}
+
 /** `definitions`, and the tools of their children at any depth. */
 export function withChildTools(definitions: readonly ToolDefinition[]): ToolDefinition[] {
   // The set grows while it is walked, and ends the walk if an agent is its own tool.

@@ -126,6 +126,13 @@ function inFiles(): Place {
   };
 }
 
+/** Makes a ledger for a question that does not outlive the process. */
+export function createLedgerInMemory(id: string): Ledger {
+  const place = inMemory();
+  place.create(id);
+  return place.open(id);
+}
+
 /** Makes a run's own ledger, in files where they can be written. `id` has only letters, digits and `-`. */
 export function createLedger(id: string): { name: string; ledger: Ledger } {
   let place: Place;

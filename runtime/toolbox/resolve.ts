@@ -13,6 +13,9 @@ import { BoundTool } from "./bound-tool.ts";
 /** On a `ToolGroup`: its tools. */
 export const GROUP = Symbol.for("toolwright.group");
 
+/** On a group whose tools change: given a `ToolSet` that holds them, it makes a function that brings that up to date. */
+export const FOLLOW = Symbol.for("toolwright.follow");
+
 /** The sources in a list or a group, or `undefined` for a single source. */
 export const membersOf = (source: unknown): readonly ToolSource[] | undefined =>
   Array.isArray(source) ? source : (source as { [GROUP]?: ToolSource[] } | undefined)?.[GROUP];
@@ -39,10 +42,11 @@ export function toolFrom(definition: ToolDefinition): BoundTool {
 }
 
 /** Every tool of `source`, in order, repeats included. Throws on anything that is not a compiled, valid tool. */
-export function resolveTools(source: ToolSource, tools: BoundTool[] = []): BoundTool[] {
+export function resolveTools(source: ToolSource, tools: BoundTool[] = [], changing?: object[]): BoundTool[] {
   const [target] = unwrap(source);
   const members = membersOf(target);
-  if (members) for (const member of members) resolveTools(member, tools);
+  if (members && FOLLOW in (target as object)) changing?.push(target as object);
+  if (members) for (const member of members) resolveTools(member, tools, changing);
   else if (target instanceof BoundTool) tools.push(target);
   else for (const definition of [definitionsOf(source)].flat()) tools.push(toolFrom(definition));
   return tools;

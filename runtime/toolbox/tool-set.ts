@@ -7,7 +7,7 @@ import { nameOf, unwrap } from "../tools/compiled.ts";
 import { DEFINITION, type ToolDefinition } from "../tools/definition.ts";
 import type { Tool, ToolSource } from "../tools/types.ts";
 import type { BoundTool } from "./bound-tool.ts";
-import { membersOf, resolveTools } from "./resolve.ts";
+import { FOLLOW, membersOf, resolveTools } from "./resolve.ts";
 
 function isEqual(one: unknown, other: unknown): boolean {
   if (one === other) return true;
@@ -37,6 +37,7 @@ const refuse = (): boolean => false;
 /** `add` and `remove` change nothing when they throw. */
 export class ToolSet {
   readonly #byName = new Map<string, BoundTool>();
+  readonly #updates = new Map<object, () => void>();
   #list: readonly BoundTool[] | undefined;
   #record: Record<string, Tool> | undefined;
   #view: Readonly<Record<string, Tool>> | undefined;
@@ -47,12 +48,14 @@ export class ToolSet {
 
   /** A snapshot, in the order added. It is the same array until the set changes. */
   get tools(): readonly BoundTool[] {
+    for (const update of this.#updates.values()) update();
     this.#list ??= [...this.#byName.values()];
     return this.#list;
   }
 
   /** A read-only view that follows later changes. */
   get record(): Readonly<Record<string, Tool>> {
+    for (const update of this.#updates.values()) update();
     if (!this.#view) {
       this.#record = Object.setPrototypeOf(Object.fromEntries(this.#byName), null) as Record<string, Tool>;
       const traps = {
@@ -68,7 +71,8 @@ export class ToolSet {
 
   add(sources: ToolSource): void {
     const added = new Map<string, BoundTool>();
-    for (const tool of resolveTools(sources)) {
+    const changing: object[] = [];
+    for (const tool of resolveTools(sources, [], changing)) {
       const known = this.#byName.get(tool.name) ?? added.get(tool.name);
       if (!known) added.set(tool.name, tool);
       else if (!isSameTool(known[DEFINITION], tool[DEFINITION])) throw duplicateTool(tool.name);
@@ -78,6 +82,7 @@ export class ToolSet {
       if (this.#record) this.#record[name] = tool;
       this.#list = undefined;
     }
+    for (const group of changing) this.#updates.set(group, Reflect.get(group, FOLLOW)(this));
   }
 
   remove(sources: ToolSource | string): void {

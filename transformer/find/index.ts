@@ -10,7 +10,7 @@ import { findFunction, findFunctionValue, findVariable } from "./functions.ts";
 import { findClass, findObject } from "./kits.ts";
 import { markOf, ownNameOf } from "./marks.ts";
 import type { Mentions } from "./mentions.ts";
-import { DIRECTLY, entriesOf, findEntry, findInToolCall } from "./tool-lists.ts";
+import { DIRECTLY, entriesOf, findEntry, findInRecord, findInToolCall } from "./tool-lists.ts";
 
 const isToolsProperty = ({ compiler }: Context, node: Syntax): boolean =>
   compiler.kind(node).endsWith("PropertyAssignment") && node.name?.text === "tools";
@@ -29,9 +29,11 @@ function findInCall(context: Context, call: Syntax): Finding[] {
       return context.compiler.kind(call.parent) === "Decorator" ? [] : findInToolCall(context, call, DIRECTLY);
     case "addTools":
       return values.flatMap((list) => findInList(context, list, call.expression?.expression));
+    case "toAiSdkTools":
+      return values[0] ? (findInRecord(context, values[0]) ?? findInList(context, values[0])) : [];
     case "toolsOf":
     case "serveMcp":
-    case "toAiSdkTools":
+    case "mcpHandler":
     case "codeMode":
       return values[0] ? findInList(context, values[0]) : [];
     case "defineTool":

@@ -3,7 +3,7 @@ import type { Compiler } from "../compiler/port.ts";
 import type { SourceFile, Syntax } from "../compiler/syntax.ts";
 import { lastName } from "../source/nodes.ts";
 
-const CALLED = "tool|toolsOf|addTools|schemaOf|defineTool|serveMcp|toAiSdkTools|codeMode";
+const CALLED = "tool|toolsOf|addTools|schemaOf|defineTool|serveMcp|mcpHandler|toAiSdkTools|codeMode";
 
 /** Such as `@tools({`. */
 export const NEAR_TAG = /@([Tt]\w{2,4})(?=\(\s*\{)/;

@@ -133,6 +133,19 @@ export function findEntry(context: Context, expression: Syntax, reach: Reach): F
   return inner ? withSiteOptions(context, inner, site) : { faults: options.faults };
 }
 
+/** Nothing unless `written` is a record that holds finished tools. One of functions alone is read as any object is. */
+export function findInRecord(context: Context, written: Syntax): Finding[] | undefined {
+  const { compiler } = context;
+  const [only, other] = typesIn(context, typeOfEntry(context, written));
+  if (!only || other || only.isListed || isCallable(compiler, only.type)) return undefined;
+  if (isMadeByUs(context, only.type) || originOf(context, only.type).lineage.length > 0) return undefined;
+  const values = compiler.propertiesOf(only.type).map(({ entity }) => compiler.typeOf(entity));
+  const isRecord = compiler.indexesOf(only.type).length > 0 || values.some((type) => isMadeByUs(context, type));
+  if (!isRecord) return undefined;
+  const properties = listOf(unwrap(compiler, written).properties);
+  return properties.flatMap(({ initializer }) => (initializer ? findEntry(context, initializer, DIRECTLY) : []));
+}
+
 function isGroup(context: Context, expression: Syntax): boolean {
   const { compiler } = context;
   if (compiler.kind(unwrap(compiler, expression)) === "ArrayLiteralExpression") return true;

@@ -1,6 +1,7 @@
 /** Entries as text in a store that outlives the process. Users keep them, so the format is versioned. */
 
 import { raceTimer, TIMED_OUT } from "../../base/abort.ts";
+import { sha256 } from "../../base/sha256.ts";
 import { describeError } from "../../results/kinds.ts";
 import { fromBase64, toBase64 } from "../../spec/base64.ts";
 import type { CacheStore } from "../../tools/tool-options.ts";
@@ -13,11 +14,6 @@ const REST_MS = 30_000;
 
 /** The stores that have ever failed, and until when each is left alone. */
 const restingUntil = new WeakMap<object, number>();
-
-async function sha256(text: string): Promise<string> {
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)));
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
 
 /** Hashed, as a key holds the arguments. */
 const nameOf = async (key: string): Promise<string> => `toolwright-${await sha256(key)}`;
