@@ -17,7 +17,7 @@ const { signal } = new AbortController();
 async function runInARow(count: number): Promise<number> {
   const task = taskOf({ steps });
   for (let done = 0; done < count; done += 2) {
-    assert.match(await agent.do(task, { signal }), /^toolu_/);
+    assert.match(await agent.do(task, { signal }), /^[\da-f]{8}-/);
     for await (const event of agent.stream(task, { signal })) if (event.type === "end") assert.ok(event.run.output);
   }
   return liveHeap();

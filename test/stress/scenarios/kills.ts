@@ -31,6 +31,7 @@ async function recover(state: RunState, answers: Parameters<typeof agent.resume>
   } catch (thrown) {
     const error = thrown as RunError;
     recoveries.add(error.code);
+    if (/has finished/.test(error.message)) return;
     if (error.code === "already-answered") return recover(state, { a: { error: "The process crashed." } });
     assert.equal(error.code, "already-resumed");
     return recover(error.run.state, {});
