@@ -10,7 +10,7 @@ import { install, pack, root } from "../support/packed.ts";
 import { startStandIn } from "../support/stand-in/index.ts";
 import { playPlans } from "./plan.ts";
 
-const SCENARIOS = ["concurrent", "endurance", "many-tools", "faults", "kills", "cache-folder", "limits"];
+const SCENARIOS = ["concurrent", "endurance", "many-tools", "faults", "kills", "approvals", "cache-folder", "limits"];
 
 /** A scenario that has not ended by itself after this long has hung, or has left a timer or a socket. */
 const PATIENCE_MS = 600_000;
