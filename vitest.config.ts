@@ -10,7 +10,7 @@ const elsewhere = [
   "test/matrix/**",
   "test/hosts/**",
   "test/providers/installed/**",
-  "test/{code,tools,mcp,ai-sdk}/**",
+  "test/{tools,mcp,ai-sdk}/**",
 ];
 
 export default defineConfig({
@@ -22,7 +22,7 @@ export default defineConfig({
       // These tests declare real tools, which the plugin compiles as it would a user's.
       {
         plugins: [toolwright()],
-        test: { name: "compiled", include: ["test/{code,tools,mcp,ai-sdk}/*.test.ts"], ...limits },
+        test: { name: "compiled", include: ["test/{tools,mcp,ai-sdk}/*.test.ts"], ...limits },
       },
     ],
   },

@@ -38,6 +38,8 @@ export interface ToolDefinition {
   method?: string | undefined;
   /** Absent from a tool made at run time, whose `target` takes `(args, context)`. */
   spec?: ToolSpec | undefined;
+  /** For an MCP tool with an output schema: a `target` that gives the data, where its own gives the text. */
+  structured?: { schema: JsonSchema; target: AnyFunction } | undefined;
   takesContext?: boolean | undefined;
   /** The instructions of the kits that the tool belongs to. */
   kitInstructions?: readonly string[] | undefined;

@@ -1,5 +1,5 @@
 import { EventEmitter, on } from "node:events";
-import type { Tool as RemoteTool } from "@modelcontextprotocol/client";
+import type { CallToolResult, Tool as RemoteTool } from "@modelcontextprotocol/client";
 import { didYouMean } from "../../../spec/nearest.ts";
 import { BoundTool } from "../../../toolbox/bound-tool.ts";
 import { ToolGroup } from "../../../toolbox/group.ts";
@@ -7,6 +7,7 @@ import { optionError, type ToolDefinition, withOptions } from "../../../tools/de
 import { applyKitOptions } from "../../../tools/kit-options.ts";
 import type { KitOptions, ToolOptions } from "../../../tools/tool-options.ts";
 import type { ToolArguments, ToolContext } from "../../../tools/types.ts";
+import { toDraft2020 } from "./dialect.ts";
 import { Link } from "./link.ts";
 import { portableNames } from "./names.ts";
 import { type ConnectMcpOptions, readOptions } from "./options.ts";
@@ -24,17 +25,27 @@ export interface McpTools extends ToolGroup, AsyncDisposable {
 function define(link: Link, remote: RemoteTool, name: string): ToolDefinition {
   const { schema, shape, restore } = mapRemoteSchema(remote.inputSchema);
   /** Yields the server's progress. */
-  async function* target(args: ToolArguments, context: ToolContext): AsyncGenerator<string, unknown> {
+  async function* ask(args: ToolArguments, context: ToolContext): AsyncGenerator<string, CallToolResult> {
     const events = new EventEmitter();
     const notes = on(events, "note", { close: ["end"] });
     const calling = link.call(remote.name, restore(args), context, (note) => events.emit("note", note));
     const end = (): boolean => events.emit("end");
     calling.then(end, end);
     for await (const [note] of notes) yield note;
-    return toValue(await calling) ?? "Done.";
+    return calling;
   }
+  async function* target(args: ToolArguments, context: ToolContext): AsyncGenerator<string, unknown> {
+    return toValue(yield* ask(args, context)) ?? "Done.";
+  }
+  async function* forData(args: ToolArguments, context: ToolContext): AsyncGenerator<string, unknown> {
+    const result = yield* ask(args, context);
+    // This throws for an error result.
+    const said = toValue(result);
+    return result.structuredContent ?? said ?? "Done.";
+  }
+  const structured = remote.outputSchema && { schema: toDraft2020(remote.outputSchema), target: forData };
   const description = remote.description?.trim() || remote.title?.trim() || remote.name;
-  return { name, description, schema, shape, options: {}, hooks: [], target };
+  return { name, description, schema, shape, options: {}, hooks: [], structured, target };
 }
 
 function toolsOf(link: Link, kit: KitOptions, toolOptions: Record<string, ToolOptions>): BoundTool[] {
