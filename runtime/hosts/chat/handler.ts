@@ -1,0 +1,144 @@
+/** `chatHandler`: an Agent behind the AI SDK's `useChat`, as one function from a web `Request` to a `Response`. */
+import { type Agent, PARTS } from "../../agent/agent.ts";
+import type { LastParameter } from "../../agent/options.ts";
+import type { AgentParts } from "../../agent/setup.ts";
+import { withChildTools } from "../../call/nesting.ts";
+import type { Answers } from "../../call/step.ts";
+import { notSignedIn, STATUS_OF, storeFailed, storeNeedsClaims, userNotText } from "../../errors/chat.ts";
+import { ToolwrightError } from "../../errors/classes.ts";
+import type { ErrorCode } from "../../errors/codes.ts";
+import { wrongOption } from "../../errors/runs.ts";
+import { sha256 } from "../../base/sha256.ts";
+import { type Claims, customLedger } from "../../policies/claims.ts";
+import { DEFINITION, hooksIn } from "../../tools/definition.ts";
+import { Chat } from "./chat.ts";
+import type { ChatView } from "./conversation.ts";
+import { folderStore } from "./folder.ts";
+import { ChatLog } from "./log.ts";
+import { type ChatIdentity, type ChatOptions, checkOptions } from "./options.ts";
+import { checkChatId, readPost, refuseCrossSitePost, routeOf } from "./request.ts";
+import { Outlet } from "./response.ts";
+import { KEY_PREFIX, Records } from "./store.ts";
+
+/** Serves POST, GET and DELETE, wherever it is mounted. It never rejects. */
+export interface ChatHandler<Deps = unknown> {
+  /** On Cloudflare Workers, the third argument is the context that keeps a turn alive. */
+  (request: Request, ...platform: unknown[]): Promise<Response>;
+  /** A user's chat, as `GET …/:id` gives it. */
+  read(user: string, id: string): Promise<ChatView>;
+  /** Answers pending calls by their `id`, whatever `mayAnswer` says. Gives the chat once that turn has ended. */
+  answer(user: string, id: string, answers: Answers, ...options: LastParameter<Deps, { deps: Deps }>): Promise<ChatView>;
+}
+
+const PRIVATE = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
+
+const noContent = (): Response => new Response(null, { status: 204, headers: PRIVATE });
+
+function openStore(store: ChatOptions["store"], agentClaims: Claims | undefined): { records: Records; claims: Claims } {
+  const folder = typeof store === "object" ? undefined : folderStore(store);
+  const given = folder ?? agentClaims;
+  if (!given) throw storeNeedsClaims();
+  const ledger = customLedger(given);
+  const claim = (key: string): Promise<boolean> => ledger.claim(key).catch((cause) => Promise.reject(storeFailed(cause)));
+  return { records: new Records(folder ?? (store as Exclude<typeof store, string | undefined>)), claims: { claim } };
+}
+
+/** An `after` hook may remove something from a result, which the pieces that a tool yields still have. */
+function hasAfterHook({ tools, settings }: AgentParts, name: string): boolean {
+  const definitions = withChildTools(tools.map((tool) => tool[DEFINITION]));
+  const own = definitions.filter((definition) => definition.name === name).flatMap(({ hooks }) => hooks);
+  return [...own, ...hooksIn(settings)].some(({ toolHooks, postHook }) => toolHooks?.after ?? postHook);
+}
+
+class ChatServer {
+  readonly #agent: Agent;
+  readonly #options: ChatOptions;
+  readonly #store: ReturnType<typeof openStore>;
+
+  constructor(agent: Agent, options: ChatOptions) {
+    if (!(PARTS in Object(agent))) throw wrongOption("agent", "an Agent");
+    checkOptions(options);
+    this.#agent = agent;
+    this.#options = options;
+    this.#store = openStore(options.store, this.#parts.settings.claims);
+  }
+
+  async handle(request: Request, context: unknown): Promise<Response> {
+    try {
+      return await this.#route(request, context);
+    } catch (error) {
+      const status = (error instanceof ToolwrightError && STATUS_OF[error.code as ErrorCode]) || 500;
+      if (status >= 500) this.#report(error);
+      // `useChat` makes the text the message of its `error`.
+      return new Response(status === 500 ? "The server failed." : (error as Error).message, { status, headers: PRIVATE });
+    }
+  }
+
+  async open({ user, deps }: ChatIdentity, id: string, context?: unknown): Promise<Chat> {
+    if (typeof user !== "string" || !user) throw userNotText();
+    const { records, claims } = this.#store;
+    const { mayAnswer, waitUntil } = this.#options;
+    const hash = await sha256(JSON.stringify([user, checkChatId(id)]));
+    const progress = new Map<string, boolean>();
+    return new Chat({
+      agent: this.#agent,
+      deps,
+      log: new ChatLog(records, claims, `${KEY_PREFIX}:${hash}`),
+      mayAnswer: async (call) => !mayAnswer || (await mayAnswer({ user, deps, call: structuredClone(call) })) === true,
+      showsProgress: (tool) => {
+        if (!progress.has(tool)) progress.set(tool, !hasAfterHook(this.#parts, tool));
+        return progress.get(tool) === true;
+      },
+      report: this.#report,
+      waitUntil: (work) => (waitUntil ? waitUntil(work) : Object(context).waitUntil?.(work)),
+    });
+  }
+
+  async #route(request: Request, context: unknown): Promise<Response> {
+    const { auth, aiSdk, maxBodyBytes } = this.#options;
+    const identity = await auth(request);
+    if (!identity || identity.user == null || identity.user === "") throw notSignedIn();
+    const route = routeOf(request);
+    if (request.method === "POST") refuseCrossSitePost(request, route.action === "post");
+
+    if (route.action === "post") {
+      const { id, posted } = await readPost(request, maxBodyBytes);
+      const chat = await this.open(identity, id, context);
+      const outlet = new Outlet(aiSdk);
+      await chat.post(posted, outlet);
+      return outlet.response();
+    }
+    const chat = await this.open(identity, route.id, context);
+    if (route.action === "read") return Response.json(await chat.read(), { headers: PRIVATE });
+    if (route.action === "rejoin") {
+      const outlet = new Outlet(aiSdk);
+      return (await chat.rejoin(outlet)) ? outlet.response() : noContent();
+    }
+    await chat[route.action]();
+    return noContent();
+  }
+
+  get #parts(): AgentParts {
+    return Reflect.get(this.#agent, PARTS);
+  }
+
+  readonly #report = (error: unknown): void => {
+    const { onError = (each) => console.error("toolwright: a chat failed.", each) } = this.#options;
+    // A turn must still be saved if its error cannot be logged.
+    (async () => onError(error))().catch(console.error);
+  };
+}
+
+/** Serves `agent` to the AI SDK's `useChat`. The conversation stays on the server, by user and chat id. */
+export function chatHandler<Deps>(agent: Agent<Deps>, options: ChatOptions<NoInfer<Deps>>): ChatHandler<Deps> {
+  const server = new ChatServer(agent as Agent, { ...options } as ChatOptions);
+  const handle = (request: Request, ...platform: unknown[]): Promise<Response> => server.handle(request, platform[1]);
+  return Object.assign(handle, {
+    read: async (user: string, id: string) => (await server.open({ user }, id)).read(),
+    async answer(user: string, id: string, answers: Answers, options?: { deps?: unknown }) {
+      const chat = await server.open({ user, deps: options?.deps }, id);
+      await chat.answerFromServer(answers);
+      return chat.read();
+    },
+  });
+}

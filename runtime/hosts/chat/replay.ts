@@ -1,0 +1,55 @@
+/** Sends a client a reply that it has missed, and follows it through the store if some process is still writing it. */
+import { sleep } from "../../base/abort.ts";
+import { type Exchange, UNKNOWN_TEXT } from "./conversation.ts";
+import type { Ending } from "./format.ts";
+import { type ChatLog, isAlive, POLL_MS, type SavedTurn } from "./log.ts";
+import type { Outlet } from "./response.ts";
+import type { Chunk, Reply } from "./ui-message.ts";
+
+/** Sends the chunks of the exchange's turns, from the one at `from` on. */
+export function replay({ reply, turns }: Exchange, outlet: Outlet, from = 0): void {
+  outlet.start(reply.message.id);
+  for (const { chunks } of turns.slice(from)) {
+    // What was withdrawn need not be shown to a client that has not seen it.
+    const kept: Chunk[] = [];
+    for (const chunk of chunks) {
+      if (chunk.type === "reset-step") kept.length = kept.findLastIndex(({ type }) => type === "start-step") + 1;
+      else kept.push(chunk);
+    }
+    for (const chunk of kept) outlet.send(chunk);
+  }
+}
+
+/** Sends what `turn` adds to `reply` from here on. Gives its ending, or nothing if the client has left. */
+export async function follow(log: ChatLog, turn: SavedTurn, reply: Reply, outlet: Outlet): Promise<Ending | undefined> {
+  let record = turn.running;
+  let entries = turn.entries.length;
+  /** How many chunks after those entries have been sent. */
+  let sent = record?.draft.length ?? 0;
+
+  function send(chunks: readonly Chunk[]): void {
+    for (const chunk of chunks) {
+      reply.apply(chunk);
+      outlet.send(chunk);
+    }
+  }
+
+  while (outlet.isOpen) {
+    await sleep(POLL_MS);
+    // A read that fails in silence is not the end of the turn.
+    record = (await log.findTurn(turn.number)) ?? record;
+    for (const { chunks = [], ending } of await log.readEntries(turn.number, entries, record?.entries ?? entries)) {
+      send(chunks.slice(sent));
+      if (ending) return ending;
+      entries++;
+      sent = 0;
+    }
+    if (!record || !isAlive(record)) {
+      send(reply.endAll(UNKNOWN_TEXT));
+      return "interrupted";
+    }
+    send(record.draft.slice(sent));
+    sent = record.draft.length;
+  }
+  return undefined;
+}
