@@ -27,6 +27,7 @@ const RUNTIME: Entries = {
   code: ["runtime/hosts/code/index.ts", "es", "cjs"],
   "code-workerd": ["runtime/hosts/code/workerd.ts", "es"],
   "code-thread": ["runtime/hosts/code/sandbox/thread.ts", "es"],
+  chat: ["runtime/hosts/chat/index.ts", "es", "cjs"],
   testing: ["runtime/testing/index.ts", "es", "cjs"],
 };
 

@@ -10,6 +10,7 @@ const elsewhere = [
   "test/postgres/**",
   "test/matrix/**",
   "test/hosts/**",
+  "test/chat/installed/**",
   "test/providers/installed/**",
   "test/{tools,mcp,ai-sdk}/**",
 ];

@@ -74,6 +74,6 @@ export async function callTool(
   if (shown.length > 0) result.shown = shown.concat(result.shown ?? []).join("\n\n");
   const record = recordOf(request, ended, outcome, durationMs);
   if (result.shown !== undefined) record.shown = result.shown;
-  emit?.({ type: "tool-result", runId, step, ...record });
+  emit?.({ type: "tool-result", runId, step, ...record, encoded: { ...result } });
   return { change, usage, record, outcome };
 }

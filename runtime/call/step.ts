@@ -92,7 +92,8 @@ export type EventBody =
   | { type: "step-end"; usage: Usage }
   | { type: "tool-call"; id: string; tool: string; args: Record<string, Json> }
   | { type: "tool-progress"; id: string; tool: string; value: unknown }
-  | ({ type: "tool-result" } & ToolCall);
+  /** `encoded` is what the model is sent, and what `showResult` shows. The rest of a `ToolCall` is raw. */
+  | ({ type: "tool-result"; encoded: Readonly<ModelResult> } & ToolCall);
 
 export type StepEvent = EventBody & EventPlace;
 

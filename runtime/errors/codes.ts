@@ -83,6 +83,17 @@ export const CODES = {
     "stdio-in-use": ["This process already serves MCP on stdio.", "Serve all tools in one call."],
     "no-tools": ["The file exports no tools.", "Export the functions."],
   },
+  Chat: {
+    "invalid-request": ["A request's id, body or message cannot be read. Status 400.", "The message names the fix."],
+    "not-signed-in": ["`auth` gave no user. Status 401.", "Sign in."],
+    "not-allowed": ["`mayAnswer` keeps this call from the chat's user. Status 403.", "Use `chat.answer`."],
+    "no-route": ["The handler has no such method. Status 404.", "Use one of the routes in the message."],
+    "not-pending": ["The call was already answered or cancelled. Status 409.", "Read the chat again."],
+    "chat-busy": ["Another turn ran for too long, or took the chat over. Status 409.", "Stop it, or try again."],
+    "too-large": ["The body or its text is past the limit. Status 413.", "Send less, or raise `maxBodyBytes`."],
+    "not-json": ["A post is not marked as JSON, as a form's would not be. Status 415.", "Set its `content-type`."],
+    "store-failed": ["The chat's `store` or `claims` failed. Status 503.", "See `cause`, and try again."],
+  },
   "Other entry points": {
     "missing-package": [
       "An optional peer is not installed, or its version does not fit.",

@@ -85,6 +85,14 @@ function inMemory(): Place {
   };
 }
 
+/** Where toolwright keeps files for this user of the machine. Throws where Node's modules are missing. */
+export function stateFolder(): string {
+  const { isAbsolute, join } = process.getBuiltinModule("node:path");
+  const { homedir } = process.getBuiltinModule("node:os");
+  const chosen = process.env.XDG_STATE_HOME || process.env.LOCALAPPDATA || "";
+  return join(isAbsolute(chosen) ? chosen : join(homedir(), ".local", "state"), "toolwright");
+}
+
 /**
  * A folder for each ledger and an empty file for each claim, in the user's state folder. Node's modules are not
  * imported, so that a bundle for the edge still builds; this throws where there are none.
@@ -92,9 +100,8 @@ function inMemory(): Place {
 function inFiles(): Place {
   const fs = process.getBuiltinModule("node:fs");
   const os = process.getBuiltinModule("node:os");
-  const { isAbsolute, join } = process.getBuiltinModule("node:path");
-  const chosen = process.env.XDG_STATE_HOME || process.env.LOCALAPPDATA || "";
-  const root = join(isAbsolute(chosen) ? chosen : join(os.homedir(), ".local", "state"), "toolwright", "claims");
+  const { join } = process.getBuiltinModule("node:path");
+  const root = join(stateFolder(), "claims");
 
   async function createFile(id: string, key: string): Promise<boolean> {
     const name = process.getBuiltinModule("node:crypto").createHash("sha256").update(key).digest("hex");

@@ -14,7 +14,11 @@ export function auth(request: Request) {
   return user ? { user, deps: { secret: `deps of ${user}` } } : false;
 }
 
-export async function setUp(script: Script | Model, agentOptions: AgentOptions = {}, options: Partial<ChatOptions> = {}) {
+export async function setUp(
+  script: Script | Model,
+  agentOptions: AgentOptions = {},
+  options: Partial<ChatOptions> = {},
+) {
   const api = await standIn("generate" in script ? [] : script);
   const model = "generate" in script ? script : anthropic("claude-sonnet-5-6", { ...api.options, maxRetries: 0 });
   const backend = await openBackend();
@@ -51,7 +55,11 @@ export async function setUp(script: Script | Model, agentOptions: AgentOptions =
       return chat(request);
     };
     const post = (body: unknown, user = "ada") =>
-      fetchAs(user)(API, { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
+      fetchAs(user)(API, {
+        method: "POST",
+        headers: { "content-type": "application/json" },
+        body: JSON.stringify(body),
+      });
     return { chat, fault, post, fetchAs, tab: (user = "ada") => new Page(fetchAs(user), id) };
   }
 
@@ -62,7 +70,8 @@ export async function setUp(script: Script | Model, agentOptions: AgentOptions =
 }
 
 function linesOf({ role, content }: any): string[] {
-  const textOf = (value: any): string => (typeof value === "string" ? value : value.map(({ text }: any) => text).join());
+  const textOf = (value: any): string =>
+    typeof value === "string" ? value : value.map(({ text }: any) => text).join();
   if (typeof content === "string") return [`${role}: ${content}`];
   return content.map((block: any) => {
     if (block.type === "tool_use") return `call ${block.name}`;

@@ -16,6 +16,7 @@ export const EXPORTS = {
   ],
   "toolwright/middleware": ["budget", "compact", "fallback"],
   "toolwright/otel": ["telemetry"],
+  "toolwright/chat": ["chatHandler"],
   "toolwright/testing": ["scriptedModel", "testContext"],
   "toolwright/code": ["codeMode"],
   "toolwright/mcp": ["connectMcp", "serveMcp"],

@@ -152,11 +152,7 @@ export class Chat {
     if (error) throw error;
   }
 
-  async #resume(
-    claimed: Claimed,
-    answers: Map<Question, Answer>,
-    outlet: Outlet | undefined,
-  ): Promise<void> {
+  async #resume(claimed: Claimed, answers: Map<Question, Answer>, outlet: Outlet | undefined): Promise<void> {
     const { messages: saved, questions, exchanges, state } = claimed.conversation;
     const { reply } = exchanges.at(-1) as Exchange;
     const answered = [...answers.keys()];

@@ -139,7 +139,12 @@ export class EventTranslator {
     this.#text = "";
   }
 
-  #onCall({ id: toolCallId, tool: toolName, args, parent }: Omit<EventOf<"tool-call">, "type" | "runId" | "step">): void {
+  #onCall({
+    id: toolCallId,
+    tool: toolName,
+    args,
+    parent,
+  }: Omit<EventOf<"tool-call">, "type" | "runId" | "step">): void {
     const part = this.#reply.findCall(toolCallId);
     this.#text = "";
     // A call that paused keeps the arguments that were shown, which have their defaults.

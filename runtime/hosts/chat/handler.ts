@@ -2,13 +2,13 @@
 import { type Agent, PARTS } from "../../agent/agent.ts";
 import type { LastParameter } from "../../agent/options.ts";
 import type { AgentParts } from "../../agent/setup.ts";
+import { sha256 } from "../../base/sha256.ts";
 import { withChildTools } from "../../call/nesting.ts";
 import type { Answers } from "../../call/step.ts";
 import { notSignedIn, STATUS_OF, storeFailed, storeNeedsClaims, userNotText } from "../../errors/chat.ts";
 import { ToolwrightError } from "../../errors/classes.ts";
 import type { ErrorCode } from "../../errors/codes.ts";
 import { wrongOption } from "../../errors/runs.ts";
-import { sha256 } from "../../base/sha256.ts";
 import { type Claims, customLedger } from "../../policies/claims.ts";
 import { DEFINITION, hooksIn } from "../../tools/definition.ts";
 import { Chat } from "./chat.ts";
@@ -27,7 +27,12 @@ export interface ChatHandler<Deps = unknown> {
   /** A user's chat, as `GET …/:id` gives it. */
   read(user: string, id: string): Promise<ChatView>;
   /** Answers pending calls by their `id`, whatever `mayAnswer` says. Gives the chat once that turn has ended. */
-  answer(user: string, id: string, answers: Answers, ...options: LastParameter<Deps, { deps: Deps }>): Promise<ChatView>;
+  answer(
+    user: string,
+    id: string,
+    answers: Answers,
+    ...options: LastParameter<Deps, { deps: Deps }>
+  ): Promise<ChatView>;
 }
 
 const PRIVATE = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
@@ -39,7 +44,8 @@ function openStore(store: ChatOptions["store"], agentClaims: Claims | undefined)
   const given = folder ?? agentClaims;
   if (!given) throw storeNeedsClaims();
   const ledger = customLedger(given);
-  const claim = (key: string): Promise<boolean> => ledger.claim(key).catch((cause) => Promise.reject(storeFailed(cause)));
+  const claim = (key: string): Promise<boolean> =>
+    ledger.claim(key).catch((cause) => Promise.reject(storeFailed(cause)));
   return { records: new Records(folder ?? (store as Exclude<typeof store, string | undefined>)), claims: { claim } };
 }
 
@@ -70,7 +76,10 @@ class ChatServer {
       const status = (error instanceof ToolwrightError && STATUS_OF[error.code as ErrorCode]) || 500;
       if (status >= 500) this.#report(error);
       // `useChat` makes the text the message of its `error`.
-      return new Response(status === 500 ? "The server failed." : (error as Error).message, { status, headers: PRIVATE });
+      return new Response(status === 500 ? "The server failed." : (error as Error).message, {
+        status,
+        headers: PRIVATE,
+      });
     }
   }
 

@@ -191,7 +191,8 @@ export class Turn {
     const { agent, questions } = this.#settings;
     const { unkeptText: text } = this.#translator;
     const isKept = run.messages.at(-1)?.role === "assistant";
-    if (text.trim() && !isKept) run.messages.push({ v: MESSAGES_VERSION, role: "assistant", content: [{ type: "text", text }] });
+    if (text.trim() && !isKept)
+      run.messages.push({ v: MESSAGES_VERSION, role: "assistant", content: [{ type: "text", text }] });
     // This frees what the run kept from its pause.
     if (questions.length > 0) await agent.cancel(run.state).catch(() => {});
   }

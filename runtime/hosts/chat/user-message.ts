@@ -27,7 +27,12 @@ export function taskAgain(message: Message): Task {
 export function shownMessage(id: string, message: Message): ChatMessage {
   const parts: ChatMessage["parts"] = filesIn(message).map((file) => {
     const data = isText(file) ? toBase64(new TextEncoder().encode(file.data)) : file.data;
-    return { type: "file", mediaType: file.mediaType, url: `data:${file.mediaType};base64,${data}`, filename: file.name };
+    return {
+      type: "file",
+      mediaType: file.mediaType,
+      url: `data:${file.mediaType};base64,${data}`,
+      filename: file.name,
+    };
   });
   const text = textIn(message);
   if (text !== ONLY_FILES) parts.push({ type: "text", text });
