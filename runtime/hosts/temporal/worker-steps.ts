@@ -1,0 +1,245 @@
+/** The steps of a durable run as a worker takes them. Any worker can take any step. */
+import { activityInfo, cancellationSignal, getClient, log } from "@temporalio/activity";
+import { LRUCache } from "lru-cache";
+import { askModel } from "../../agent/ask-model.ts";
+import { callStep } from "../../agent/call-step.ts";
+import { Callbacks } from "../../agent/callbacks.ts";
+import { takeHistory } from "../../agent/history.ts";
+import { checkAnswers } from "../../agent/resume.ts";
+import { type AgentParts, type Setup, setUp } from "../../agent/setup.ts";
+import { raceTimer } from "../../base/abort.ts";
+import { copyJson } from "../../base/plain-json.ts";
+import { ToolwrightError } from "../../errors/classes.ts";
+import { noState, payloadTooLarge, toolChanged } from "../../errors/temporal.ts";
+import type { Run, Snapshot } from "../../loop/run.ts";
+import { OUTCOME_UNKNOWN, type RunState } from "../../loop/state.ts";
+import { newState } from "../../loop/transitions.ts";
+import type { Message } from "../../model/messages.ts";
+import type { Straggler } from "../../policies/policy.ts";
+import { pausesOf } from "../../spec/options.ts";
+import type { ToolDefinition } from "../../tools/definition.ts";
+import { checkWith } from "../../tools/foreign-schema.ts";
+import type { StandardSchema } from "../../tools/standard-schema.ts";
+import { faultOf, toolSignal } from "./activity.ts";
+import { answersAsJson } from "./answers.ts";
+import { type Conversation, Conversations, editOf, NO_CONVERSATION } from "./conversation.ts";
+import { readLog, writePages } from "./pages.ts";
+import {
+  type Activities,
+  type AgentFacts,
+  bytesIn,
+  checkSize,
+  type Fault,
+  type LogEnd,
+  mayRepeat,
+  type OutputRef,
+  type Place,
+  type ToolFacts,
+} from "./protocol.ts";
+
+/** The workflow tries a step 20 times, so after this many, a turn ends with the provider's own error and its usage. */
+const MAX_OUTAGES = 15;
+
+const CALLBACKS = ["onStep", "onPending", "onEvent"] as const;
+
+type Given<Name extends keyof Activities> = Parameters<Activities[Name]>[0];
+type Gives<Name extends keyof Activities> = ReturnType<Activities[Name]>;
+
+/** What `agentActivities` was given. */
+export interface WorkerParts {
+  findAgent(name: string): AgentParts;
+  findOutput(ref: OutputRef): StandardSchema;
+  makeDeps(place: Place): unknown;
+  heartbeatMs: number;
+}
+
+function factsOf(definition: ToolDefinition | undefined): ToolFacts {
+  const options = definition?.options ?? {};
+  const { sequential, idempotent, readOnly, requiresConfirmation } = options;
+  const alwaysAsks = requiresConfirmation === true || pausesOf(options)[0] === "input";
+  return {
+    ...(sequential && { sequential }),
+    ...((idempotent || readOnly) && { isRepeatable: true }),
+    ...(alwaysAsks && { alwaysAsks }),
+  };
+}
+
+/** What `onEvent` has thrown, if anything. */
+function faultIn(callbacks: Callbacks): Fault | undefined {
+  try {
+    callbacks.check();
+    return undefined;
+  } catch (error) {
+    return faultOf(error);
+  }
+}
+
+function snapshotOf<const Fields extends object>(state: RunState, fields: Fields): Fields & Snapshot {
+  let messages: Message[] | undefined;
+  const snapshot = {
+    ...fields,
+    runId: state.runId,
+    usage: { ...state.usage },
+    get messages() {
+      messages ??= copyJson(state.messages) as Message[];
+      return messages;
+    },
+  };
+  // Not enumerable, so that logging or spreading a snapshot does not throw.
+  const refuse = (): never => {
+    throw noState();
+  };
+  return Object.defineProperty(snapshot, "state", { get: refuse }) as Fields & Snapshot;
+}
+
+/** The execution that the current activity belongs to. */
+export function execution(): { workflowId: string; runId: string } {
+  return activityInfo().workflowExecution as { workflowId: string; runId: string };
+}
+
+function readOwnLog(from: number, to: number): Promise<string> {
+  const { workflowId, runId } = execution();
+  return readLog(getClient(), getClient().workflow.getHandle(workflowId, runId), from, to);
+}
+
+export async function archive({ from, to }: Given<"toolwrightArchive">): Gives<"toolwrightArchive"> {
+  const { workflowId, runId } = execution();
+  const place = { name: `${runId}-${from}`, owner: workflowId, taskQueue: activityInfo().taskQueue };
+  return { pages: await writePages(getClient(), await readOwnLog(from, to), place), execution: runId };
+}
+
+export class WorkerSteps {
+  readonly #parts: WorkerParts;
+  readonly #conversations = new Conversations();
+  /** By run. */
+  readonly #stragglers = new LRUCache<string, Set<Straggler>>({ max: 10_000 });
+
+  constructor(parts: WorkerParts) {
+    this.#parts = parts;
+  }
+
+  #read(end: LogEnd): Promise<Conversation> {
+    return this.#conversations.at(execution().runId, end, readOwnLog);
+  }
+
+  /** The run as the core's steps take it. Its state has the conversation only if the step was told of the log. */
+  async #open(
+    given: Place & { log?: LogEnd; calls?: RunState["calls"] },
+    signal = cancellationSignal(),
+  ): Promise<{ setup: Setup; state: RunState; callbacks: Callbacks }> {
+    const { findAgent, findOutput, makeDeps } = this.#parts;
+    const agent = findAgent(given.agent);
+    const { prompt, messages } = given.log ? await this.#read(given.log) : NO_CONVERSATION;
+    const { runId, step, usage, calls = [] } = given;
+    const output = prompt.output && findOutput(prompt.output);
+    const opening = newState({ runId, system: prompt.system, messages, taskTools: [], typed: !!output });
+    const state = { ...opening, step, usage, calls };
+    const setup = await setUp(agent, { tools: [], output }, { deps: await makeDeps(given), signal }, state);
+    return { setup, state, callbacks: new Callbacks(setup) };
+  }
+
+  #factsOf({ settings }: Setup): AgentFacts {
+    const callbacks = CALLBACKS.filter((name) => settings[name]);
+    const maxSteps = Math.min(settings.maxSteps ?? 50, Number.MAX_SAFE_INTEGER);
+    return { maxSteps, heartbeatMs: this.#parts.heartbeatMs, callbacks };
+  }
+
+  async start(given: Given<"toolwrightStart">): Gives<"toolwrightStart"> {
+    const { setup, state } = await this.#open(given);
+    const messages = await takeHistory(state.messages, setup.settings.claims);
+    return { facts: this.#factsOf(setup), edit: editOf(state.messages, messages) };
+  }
+
+  async turn(given: Given<"toolwrightTurn">): Gives<"toolwrightTurn"> {
+    const { setup, state, callbacks } = await this.#open(given);
+    const { attempt } = activityInfo();
+    if (attempt > 1) callbacks.emit({ type: "retry", runId: state.runId, step: state.step + 1 });
+    const { failure, ...turn } = await askModel(setup, state, callbacks.emit);
+    if (failure) {
+      const { error } = failure;
+      const isOutage = error instanceof ToolwrightError && error.outage && attempt < MAX_OUTAGES;
+      if (isOutage || cancellationSignal().aborted) throw error;
+      turn.content = [];
+    }
+    checkSize("turn", turn);
+    const names = new Set(turn.content.flatMap((part) => (part.type === "tool-call" ? part.tool : [])));
+    const tools = [...names].map((name): [string, ToolFacts] => [name, factsOf(setup.toolbox.find(name))]);
+    return { turn, tools, facts: this.#factsOf(setup), fault: failure ? faultOf(failure.error) : faultIn(callbacks) };
+  }
+
+  async call(given: Given<"toolwrightCall">): Gives<"toolwrightCall"> {
+    try {
+      return await this.#call(given);
+    } catch (error) {
+      // An earlier attempt may have run the tool.
+      if (activityInfo().attempt > 1) throw error;
+      return { notStarted: faultOf(error) };
+    }
+  }
+
+  /** Throws only if nothing has run. */
+  async #call({ request, isRepeated, room, ...place }: Given<"toolwrightCall">): Gives<"toolwrightCall"> {
+    const signal = toolSignal();
+    const { setup, callbacks } = await this.#open(place, signal);
+    if (isRepeated && !mayRepeat(request, factsOf(setup.toolbox.find(request.tool)))) {
+      if (activityInfo().attempt > 1) return { change: { result: OUTCOME_UNKNOWN } };
+      throw toolChanged(request.tool);
+    }
+    const stragglers = this.#stragglers.get(place.runId) ?? new Set();
+    this.#stragglers.set(place.runId, stragglers);
+    const emit = callbacks.isWatched ? callbacks.emit : undefined;
+    const { change, usage, record } = await callStep(setup, place, request, { emit, stragglers });
+    if (record?.reason === "timeout") await waitForStragglers(stragglers, request.tool, signal);
+
+    const fault = faultIn(callbacks);
+    const bytes = bytesIn(change);
+    if (bytes <= room) return { change, usage, fault };
+    const payload = change.result ? "result" : change.children ? "children" : "call";
+    const { message } = payloadTooLarge(payload, bytes, room);
+    log.warn(message, { tool: request.tool });
+    return { change: { result: { isError: true, text: message } }, usage, fault };
+  }
+
+  async checkAnswers(given: Given<"toolwrightCheckAnswers">): Gives<"toolwrightCheckAnswers"> {
+    const { setup, state } = await this.#open(given);
+    await checkAnswers(setup, state, given.answers);
+  }
+
+  async checkOutput({ log: end, value }: Given<"toolwrightCheckOutput">): Gives<"toolwrightCheckOutput"> {
+    const { prompt } = await this.#read(end);
+    const checked = await checkWith(this.#parts.findOutput(prompt.output as OutputRef), value);
+    return checked.ok ? { ok: true, value: null } : checked;
+  }
+
+  async onPending(given: Given<"toolwrightOnPending">): Gives<"toolwrightOnPending"> {
+    const { setup, state, callbacks } = await this.#open(given);
+    const answer = await callbacks.onPending(given.call);
+    if (answer === undefined) return {};
+    return checkAnswers(setup, state, answersAsJson({ [given.call.id]: answer }));
+  }
+
+  async onStep(given: Given<"toolwrightOnStep">): Gives<"toolwrightOnStep"> {
+    const { state, callbacks } = await this.#open(given);
+    const { messages, error } = await callbacks.onStep(state, (now) => snapshotOf(now, { step: now.step }));
+    cancellationSignal().throwIfAborted();
+    return { edit: editOf(state.messages, messages), fault: error === undefined ? undefined : faultOf(error) };
+  }
+
+  async onEnd(given: Given<"toolwrightOnEnd">): Gives<"toolwrightOnEnd"> {
+    const { setup, state, callbacks } = await this.#open(given);
+    const isDone = "output" in given;
+    const typed = isDone && setup.output ? await checkWith(setup.output.standard, given.output) : undefined;
+    const output = typed?.ok ? typed.value : given.output;
+    const fields = { status: isDone ? "done" : "paused", output, pending: given.pending, toolCalls: [] };
+    const run = snapshotOf(state, fields) as Snapshot as Run<unknown>;
+    callbacks.emit({ type: "end", runId: state.runId, step: state.step, run });
+    callbacks.check();
+  }
+}
+
+/** The next call may go to a worker that cannot see this one, so a call that must run alone is waited for here. */
+async function waitForStragglers(stragglers: Set<Straggler>, tool: string, signal: AbortSignal): Promise<void> {
+  for (const { name, isExclusive, ended, timeoutMs } of stragglers) {
+    if (name === tool && isExclusive) await raceTimer(ended, timeoutMs, signal).catch(() => {});
+  }
+}
