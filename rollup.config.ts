@@ -28,7 +28,13 @@ const RUNTIME: Entries = {
   "code-workerd": ["runtime/hosts/code/workerd.ts", "es"],
   "code-thread": ["runtime/hosts/code/sandbox/thread.ts", "es"],
   chat: ["runtime/hosts/chat/index.ts", "es", "cjs"],
+  temporal: ["runtime/hosts/temporal/index.ts", "es", "cjs"],
   testing: ["runtime/testing/index.ts", "es", "cjs"],
+};
+
+/** Built apart, as Temporal's sandbox cannot load the core's chunk. */
+const WORKFLOW: Entries = {
+  "temporal-workflow": ["runtime/hosts/temporal/workflow/index.ts", "es", "cjs"],
 };
 
 /** The build routes. In CommonJS, an entry with only a default export becomes `module.exports`. */
@@ -140,6 +146,13 @@ const runtime: RollupOptions = {
   },
 };
 
+const workflow: RollupOptions = {
+  input: inputOf(WORKFLOW),
+  external,
+  plugins: compile(),
+  output: [output("es", "runtime"), output("cjs", "runtime")],
+};
+
 const transformer = (format: Format): RollupOptions => ({
   input: inputOf(TRANSFORMER, format),
   external,
@@ -163,7 +176,7 @@ function defaultAsModuleExports(): Plugin {
 
 function declarations(format: Format): RollupOptions {
   const extension = format === "es" ? "d.ts" : "d.cts";
-  const sources = Object.entries(inputOf({ ...RUNTIME, ...TRANSFORMER }, format));
+  const sources = Object.entries(inputOf({ ...RUNTIME, ...WORKFLOW, ...TRANSFORMER }, format));
   const fileNames = { entryFileNames: `[name].${extension}`, chunkFileNames: `types/[name].${extension}` };
   return {
     input: Object.fromEntries(sources.map(([name, file]) => [name, `${DECLARATIONS}/${file.replace(/ts$/, "d.ts")}`])),
@@ -180,4 +193,4 @@ for (const folder of ["dist", DECLARATIONS]) rmSync(folder, { recursive: true, f
 const flags = "-p . --noCheck --noEmit false --declaration --emitDeclarationOnly --rootDir . --outDir".split(" ");
 execFileSync(process.execPath, ["node_modules/typescript-7/bin/tsc", ...flags, DECLARATIONS], { stdio: "inherit" });
 
-export default [transformer("es"), transformer("cjs"), runtime, declarations("es"), declarations("cjs")];
+export default [transformer("es"), transformer("cjs"), runtime, workflow, declarations("es"), declarations("cjs")];

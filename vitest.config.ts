@@ -6,6 +6,7 @@ const limits = { testTimeout: 60_000, hookTimeout: 60_000 };
 const elsewhere = [
   "**/node_modules/**",
   "test/redis/**",
+  "test/temporal/**",
   "test/sdks/**",
   "test/postgres/**",
   "test/matrix/**",

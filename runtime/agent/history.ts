@@ -35,7 +35,8 @@ function readMessage(given: HistoryMessage, index: number): Message {
   return { v, role, content: parts, ...(typeof summary === "string" && { summary }) };
 }
 
-function readMessages(history: readonly HistoryMessage[]): Message[] {
+/** A copy of `history` in today's form. Throws if it cannot be read. */
+export function readMessages(history: readonly HistoryMessage[]): Message[] {
   if (!Array.isArray(history)) throw unreadableHistory("The history is not a list.");
   return copyJson(history).map(readMessage);
 }

@@ -94,6 +94,13 @@ export const CODES = {
     "not-json": ["A post is not marked as JSON, as a form's would not be. Status 415.", "Set its `content-type`."],
     "store-failed": ["The chat's `store` or `claims` failed. Status 503.", "See `cause`, and try again."],
   },
+  Temporal: {
+    "unknown-agent": ["The worker has no Agent under that key.", "Add it to `agentActivities`."],
+    "unknown-run": ["Temporal has no workflow with that id.", "Check the id, the namespace and its retention."],
+    "run-exists": ["A run with that id has already started.", "Use `agentRun`, or another id."],
+    "not-durable": ["An option cannot mean the same on Temporal.", "The message names what to use instead."],
+    "payload-too-large": ["An input, an answer or a result does not fit one payload.", "The message names the fix."],
+  },
   "Other entry points": {
     "missing-package": [
       "An optional peer is not installed, or its version does not fit.",

@@ -37,6 +37,8 @@ export type NextRun = (notes?: Record<string, Json>) => Promise<Run<unknown>>;
 export interface Middleware<Deps = unknown> {
   /** Around a run or a resume. */
   run?: ((info: RunRequest<Deps>, next: NextRun) => Promise<Run<unknown>>) | undefined;
+  /** Says that a run is safe without the `run` part. Temporal, which cannot wrap a run, refuses it otherwise. */
+  runIsOptional?: boolean | undefined;
   /** Around each request. If it calls `next` again, a `retry` event withdraws what was streamed. */
   model?: ((request: ModelCall<Deps>, next: NextModel<Deps>) => ModelReply | Promise<ModelReply>) | undefined;
   /** Around each execution of a tool, outside its hooks, cache and retries. */

@@ -79,6 +79,8 @@ class Telemetry implements Middleware {
     this.#recordsContent = recordContent === true;
   }
 
+  readonly runIsOptional = true;
+
   /** A resume may come days later, so it has a span of its own with a link to the one before. */
   readonly run = ({ name, model, runId, usage, notes }: RunRequest, next: NextRun): Promise<Run<unknown>> => {
     const operation: Operation = {

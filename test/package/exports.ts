@@ -21,5 +21,7 @@ export const EXPORTS = {
   "toolwright/code": ["codeMode"],
   "toolwright/mcp": ["connectMcp", "serveMcp"],
   "toolwright/ai-sdk": ["fromAiSdkModel", "toAiSdkTools"],
+  "toolwright/temporal": ["agentActivities", "agentRun", "startAgent"],
+  "toolwright/temporal/workflow": ["agentPage", "agentWorkflow"],
   "toolwright/finance": ["YFinanceTools"],
 };
