@@ -68,7 +68,7 @@ export function createQueries(api: Sync.API, checker: Sync.Checker): Queries {
     aliased: batched((symbol) => checker.getAliasedSymbol.gen(symbol)),
     typeOf: new Query((symbols) => checker.getTypeOfSymbol(symbols)),
     symbolOf: batched((type) => type.getSymbol.gen()),
-    aliasOf: batched((type) => type.getAliasSymbol.gen()),
+    aliasOf: new Query((types) => types.map((type) => type.getAliasSymbol())),
     awaited: batched((type) => checker.getAwaitedType.gen(type)),
     returnType: batched((signature) => signature.getReturnType.gen()),
     parts: batched((type) => (type as Sync.UnionType).getTypes.gen()),
@@ -124,7 +124,6 @@ export function fetchAhead(
       queries.indexes.settle(type, []);
     }
     queries.signatures.all(records);
-    queries.aliasOf.all(fresh);
     level = [
       ...queries.parts.all(fresh.filter((type) => type.isUnionType() || type.isIntersectionType())).flat(),
       ...queries.typeArguments.all(objects.filter((_, at) => isContainer[at])).flat(),

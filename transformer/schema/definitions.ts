@@ -7,6 +7,9 @@ const MIN_TOTAL_SAVING = 1000;
 /** About what a reference takes, and the name of its definition. */
 const REFERENCE_BYTES = 32;
 
+/** About what the quotes, the colon and the comma of one keyword take. */
+const PUNCTUATION_BYTES = 6;
+
 /** One schema, however many places it stands in. */
 interface Distinct {
   /** Its children stand for themselves; they are written out last. */
@@ -78,8 +81,28 @@ function chooseDefinitions(all: readonly Distinct[]): boolean {
   return saved > MIN_TOTAL_SAVING;
 }
 
+/** Whether `root` is so small, written out, that nothing could be saved. Most are, and this is far cheaper to tell. */
+function isSmall(root: Draft): boolean {
+  let bytes = 0;
+  const pending: unknown[] = [root];
+  while (pending.length > 0 && bytes <= MIN_TOTAL_SAVING) {
+    const value = pending.pop();
+    if (typeof value !== "object" || value === null) bytes += String(value ?? "").length;
+    else {
+      for (const key in value) {
+        const member = (value as Record<string, unknown>)[key];
+        if (member === undefined) continue;
+        bytes += key.length + PUNCTUATION_BYTES;
+        pending.push(member);
+      }
+    }
+  }
+  return bytes <= MIN_TOTAL_SAVING;
+}
+
 /** `root` with its `$defs`, in an order that does not depend on the compiler. Providers want to see a root's type. */
 export function withDefinitions(root: Draft, recursive: ReadonlyMap<string, Draft>): Draft {
+  if (recursive.size === 0 && isSmall(root)) return root;
   const definition = root.$ref ? recursive.get(definitionName(root.$ref)) : undefined;
   const { all, tops } = collect({ ...definition, ...root, $ref: undefined }, recursive);
   const sharesRepeats = chooseDefinitions(all);
