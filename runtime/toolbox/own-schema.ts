@@ -54,8 +54,10 @@ export function inputSchemaOf(definition: ToolDefinition, schema: JsonSchema): T
   const { shape, options } = definition;
   // The library cannot judge arguments that lack a person's fields.
   const validator = pausesOf(options)[0] === "input" ? undefined : definition.validator;
+  let decode: ReturnType<typeof modelDecoder> | undefined;
   return standardSchema({ ...shape, schema }, (value) => {
-    const decoded = modelDecoder(definition)(value);
+    decode ??= modelDecoder(definition);
+    const decoded = decode(value);
     const verdict = decoded.ok ? validator?.["~standard"].validate(decoded.value) : undefined;
     if (verdict instanceof Promise) verdict.catch(() => {});
     else if (verdict?.issues) return { issues: verdict.issues };
