@@ -7,7 +7,7 @@ import { fault, ToolError, type ToolwrightError } from "./classes.ts";
 export function sandboxMissing(cause: unknown): ToolwrightError {
   const message =
     "toolwright/code needs quickjs-wasi 3.11 or a later 3.x, and sucrase 3.33 or later. Install them: npm install " +
-    "quickjs-wasi@3 sucrase@3. In a bundle for Node, keep them and toolwright in node_modules beside it.";
+    "quickjs-wasi@3 sucrase@3. In a bundle for Node, mark toolwright as external.";
   return fault("missing-package", message, { cause });
 }
 
@@ -26,12 +26,22 @@ export const newerJournal = (version: unknown): ToolwrightError =>
 export const programTimedOut = (milliseconds: number): ToolwrightError =>
   fault("timeout", `The program that made this call timed out after ${milliseconds / 1000} seconds.`);
 
+export const programEnded = (): ToolwrightError =>
+  fault("aborted", "The program that made this call failed before the call was answered.");
+
+export const tooManyLookups = (limit: number): string =>
+  `A program may call findTools ${limit} times. Give it several names at once.`;
+
 export const withheldFromProgram = (): string => "The call ran, but its result was withheld: it is not plain data.";
 
 export const resultsTooLarge = (room: number): string =>
   `The call ran, but its result is longer than the ${room} characters that this program has room for. Ask for less.`;
 
-export type ProgramStop = Stop | (Omit<Stop, "reason"> & { reason: "timeout" | "stuck" | "diverged" | "fault" });
+export interface ProgramStop extends Omit<Stop, "reason"> {
+  reason: Stop["reason"] | "timeout" | "stuck" | "diverged" | "fault";
+  /** For a `fault`: what the host threw. */
+  cause?: unknown;
+}
 
 const MAX_LOG_CHARS = 4000;
 const MAX_LINE_CHARS = 200;
@@ -44,12 +54,12 @@ function causeOf({ reason, message }: ProgramStop, limits: Limits): string {
     compute: `It computed for more than ${limits.computeMs / 1000} seconds. Look for an endless loop, or do less.`,
     memory: `It needed more than ${megabytes} MB of memory. Keep less data at once.`,
     calls: `It made more than ${limits.calls} calls. Split the work over several programs.`,
-    arguments: `The arguments of its calls came to more than ${megabytes} MB. Send less.`,
+    arguments: `The arguments of its calls came to more than ${limits.argumentChars} characters. Send less.`,
     output: `It logged or returned more than ${limits.outputChars} characters. Give back only what is needed.`,
     timeout: `It took more than ${limits.timeoutMs / 1000} seconds. Split the work over several programs.`,
     stuck: "It waits for a promise that nothing will settle. There are no timers, and no call is under way.",
     diverged: "After a pause it did not make the calls that it had made before, so no answer was acted on.",
-    fault: "One of its calls could not be made.",
+    fault: "The sandbox broke down. This is no fault of the program.",
   };
   return causes[reason];
 }
@@ -69,5 +79,5 @@ export function programFailed(
   if (line) parts.push(`${line} | ${lines[line - 1]?.trim().slice(0, MAX_LINE_CHARS)}`);
   parts.push(calls);
   if (logs.length > 0) parts.push("Its output:", sendable(logs.join("\n"), MAX_LOG_CHARS));
-  return new ToolError(parts.join("\n"));
+  return new ToolError(parts.join("\n"), stop.cause === undefined ? undefined : { cause: stop.cause });
 }

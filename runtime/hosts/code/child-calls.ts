@@ -3,9 +3,9 @@ import { type CallEnding, callTool } from "../../call/call-tool.ts";
 import { returnedBy } from "../../call/encode.ts";
 import type { ParentCall } from "../../call/nesting.ts";
 import type { Answers, StepSettings } from "../../call/step.ts";
-import { resultsTooLarge, withheldFromProgram } from "../../errors/code.ts";
+import { programEnded, resultsTooLarge, tooManyLookups, withheldFromProgram } from "../../errors/code.ts";
 import { CallOrder, requestFor } from "../../loop/scheduler.ts";
-import type { OpenCall } from "../../loop/state.ts";
+import { type OpenCall, waitingIn } from "../../loop/state.ts";
 import type { ScheduledCall } from "../../loop/steps.ts";
 import type { Failure, Success } from "../../policies/policy.ts";
 import { DEFAULT_RESULT_CHARS, sendable, writeResult } from "../../results/result.ts";
@@ -24,8 +24,8 @@ export interface Stepped extends Pick<OpenCall, "pause" | "children"> {
   shown?: string | undefined;
 }
 
-/** A result is in memory as text, as a string in the sandbox and as objects, so one may take only this share. */
-const RESULT_SHARE = 1 / 8;
+/** A search runs outside the sandbox, so it is not on the program's time. */
+const MAX_LOOKUPS = 20;
 
 const asError = (message: string): Crossing => ({ error: JSON.stringify(sendable(message, DEFAULT_RESULT_CHARS)) });
 
@@ -64,13 +64,14 @@ export class ChildCalls {
   readonly #maxResultChars: number;
   /** How many characters of results the journal can still take. */
   #room: number;
+  #lookups = 0;
   #isClosed = false;
 
   constructor(catalog: Catalog, limits: Limits, parent: ParentCall, journal: Journal, signal: AbortSignal) {
     this.#catalog = catalog;
     this.#parent = parent;
     this.#slots = new Slots(limits.concurrentCalls);
-    this.#maxResultChars = limits.memoryBytes * RESULT_SHARE;
+    this.#maxResultChars = limits.resultChars;
     this.#room = journal.settlements.reduce((room, { value = "" }) => room - value.length, limits.memoryBytes);
     // A program can read more of a stream than a model could.
     const host = { ...parent.settings.host, maxResultChars: this.#maxResultChars };
@@ -98,12 +99,23 @@ export class ChildCalls {
     this.#isClosed = true;
   }
 
+  /** Tells those who watch the run that these calls, which have begun and wait for answers, will never run. */
+  drop(calls: readonly OpenCall[]): void {
+    const { runId, step, emit } = this.#settings;
+    const ending = { status: "failed", reason: "aborted", error: programEnded(), attempts: 0, durationMs: 0 } as const;
+    const parents = calls.filter((call) => call.children).map((call) => ({ ...call, parent: undefined }));
+    for (const { id, parent, tool, input } of [...waitingIn(calls), ...parents]) {
+      emit?.({ type: "tool-result", runId, step, id, tool, args: input, ...ending, ...(parent && { parent }) });
+    }
+  }
+
   async #step(definition: ToolDefinition | undefined, request: ScheduledCall): Promise<CallEnding | undefined> {
     if (this.#isClosed && !request.answer && !request.answers) return undefined;
     return callTool(definition, request, this.#settings);
   }
 
   async #lookUp(query: string): Promise<Stepped> {
+    if (++this.#lookups > MAX_LOOKUPS) return { crossing: asError(tooManyLookups(MAX_LOOKUPS)), effect: "none" };
     const found = await this.#catalog.lookUp(query, this.#settings);
     return { crossing: { value: JSON.stringify(found) }, effect: "none" };
   }

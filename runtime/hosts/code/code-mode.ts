@@ -3,7 +3,7 @@ import { stopsRun } from "../../errors/code.ts";
 import type { JsonSchema } from "../../spec/spec.ts";
 import { makeParentTool } from "../../toolbox/define-tool.ts";
 import { ToolSet } from "../../toolbox/tool-set.ts";
-import { DEFINITION } from "../../tools/definition.ts";
+import { DEFINITION, type ToolDefinition } from "../../tools/definition.ts";
 import type { Duration, ToolOptions } from "../../tools/tool-options.ts";
 import type { Tool, ToolSource } from "../../tools/types.ts";
 import { Catalog } from "./catalog.ts";
@@ -40,10 +40,14 @@ const RULES =
   "failed call throws. You see only what you return or console.log, so filter and join in the program. There are no " +
   "imports, network, files, timers or Intl, and nothing is kept between programs.";
 
+/** A program has more use for an MCP tool's data than for its text. */
+const forPrograms = (definition: ToolDefinition): ToolDefinition =>
+  definition.structured ? { ...definition, target: definition.structured.target } : definition;
+
 export function makeCodeMode(platform: Platform, tools: ToolSource, options: CodeModeOptions): Tool<string> {
   const { name = "run_code", description, timeout, limits: given = {}, ...rest } = options;
   const limits = readLimits(given, platform.limits, timeout);
-  const definitions = new ToolSet(tools).tools.map((tool) => tool[DEFINITION]);
+  const definitions = new ToolSet(tools).tools.map((tool) => forPrograms(tool[DEFINITION]));
   const stopping = definitions.find((definition) => definition.options.stopAfterToolCall);
   if (stopping) throw stopsRun(stopping.name);
   const catalog = new Catalog(definitions, limits.declarationChars);

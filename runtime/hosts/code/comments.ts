@@ -45,7 +45,10 @@ function rulesOf(schema: AnySchema): string[] {
 export function noteOn(schema: unknown, isNamed: (part: unknown) => boolean): string {
   if (!isSchema(schema)) return "";
   const noteOnParts = (label: string, parts: unknown): string[] => {
-    const notes = [parts].flat().map((part) => (isNamed(part) ? "" : noteOn(part, isNamed)));
+    // A part has no comment of its own, so the description of a named one is its type's, and stands there.
+    const notes = [parts]
+      .flat()
+      .map((part) => (isNamed(part) ? rulesOf(part as AnySchema).join(", ") : noteOn(part, isNamed)));
     return [...new Set(notes)].filter(Boolean).map((note) => `${label}${note}`);
   };
   const rules = rulesOf(schema);

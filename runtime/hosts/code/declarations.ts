@@ -8,8 +8,9 @@ import { isNullable, type Namer, printKey, TypePrinter } from "./types.ts";
 
 /** The named types of all tools. Different types of one name get a number. */
 class Aliases {
-  /** By name. The declarations themselves need `Promise`. */
+  /** Each body by its name. The declarations themselves need `Promise`. */
   readonly #declared = new Map<string, string>([["Promise", ""]]);
+  readonly #notes = new Map<string, string>();
   /** By a type's wanted name and its content. */
   readonly #names = new Map<string, string>();
 
@@ -27,7 +28,7 @@ class Aliases {
 
   reserve(wanted: string): string {
     // No keyword starts with a capital.
-    const legal = wanted.replace(/\W/g, "").replace(/^(?![a-z])/i, "T");
+    const legal = wanted.replace(/\W|^_+/g, "").replace(/^(?![a-z])/i, "T");
     const base = legal.replace(/^./, (first) => first.toUpperCase());
     let name = base;
     for (let number = 2; this.#declared.has(name); number++) name = `${base}${number}`;
@@ -35,12 +36,23 @@ class Aliases {
     return name;
   }
 
-  declare(name: string, body: string, note: string): void {
-    this.#declared.set(name, commented(`type ${name} = ${body}`, note));
+  declare(name: string, body: string): void {
+    this.#declared.set(name, body);
+  }
+
+  /** The type among `names` that is `body`. */
+  withBody(body: string, names: Iterable<string>): string | undefined {
+    return [...names].find((name) => this.#declared.get(name) === body);
+  }
+
+  /** Not every use of a type knows its comment. The first that does gives it. */
+  annotate(name: string, note: string): void {
+    if (!this.#notes.get(name)) this.#notes.set(name, note);
   }
 
   lines(): string[] {
-    return [...this.#declared.values()].filter(Boolean);
+    const types = [...this.#declared].filter(([, body]) => body);
+    return types.map(([name, body]) => commented(`type ${name} = ${body}`, this.#notes.get(name) ?? ""));
   }
 }
 
@@ -56,11 +68,13 @@ function follow(root: object, pointer: string): AnySchema | undefined {
 
 /** The names within one schema. */
 class Scope implements Namer {
-  readonly printer = new TypePrinter(this);
+  readonly #printer = new TypePrinter(this);
   readonly #aliases: Aliases;
   readonly #root: JsonSchema;
   readonly #isResult: boolean;
   readonly #wanted = new Map<unknown, string>();
+  /** The named schemas whose description may be that of a property, and so stays there. */
+  readonly #properties = new Set<unknown>();
   readonly #given = new Map<AnySchema, string>();
   readonly #outlines = new Map<AnySchema, { text: string; targets: AnySchema[] }>();
 
@@ -68,11 +82,20 @@ class Scope implements Namer {
     this.#aliases = aliases;
     this.#root = schema;
     this.#isResult = isResult;
-    for (const [pointer, name] of Object.entries(names)) this.#wanted.set(follow(schema, pointer), name);
-    this.#wanted.delete(undefined);
+    for (const [pointer, name] of Object.entries(names)) {
+      const named = follow(schema, pointer);
+      if (named) this.#wanted.set(named, name);
+      if (/\/properties\/[^/]*$/.test(pointer)) this.#properties.add(named);
+    }
   }
 
   readonly isNamed = (schema: unknown): boolean => this.#wanted.has(schema);
+
+  /** A recursive type is laid open at the root of a schema, and gets its name back here. */
+  printRoot(): string {
+    const type = this.#printer.print(this.#root);
+    return this.#aliases.withBody(type, this.#given.values()) ?? type;
+  }
 
   nameOf(schema: AnySchema): string | undefined {
     const wanted = this.#wanted.get(schema);
@@ -83,7 +106,7 @@ class Scope implements Namer {
 
   referenceTo($ref: string): string {
     const target = this.#targetOf($ref);
-    if (!target) return "unknown";
+    if (!target || this.#isItsOwnMember(target)) return "unknown";
     const wanted = this.#wanted.get(target) ?? ($ref.split("/").slice(1).pop() || "Input");
     const name = this.#given.get(target) ?? this.#declare(target, wanted, true);
     return isNullable(target) ? `(${name} | null)` : name;
@@ -92,23 +115,35 @@ class Scope implements Namer {
   #declare(schema: AnySchema, wanted: string, isDefinition = false): string {
     const aliases = this.#aliases;
     const cycle = isDefinition ? this.#cycleThrough(schema) : undefined;
-    const own = isDefinition ? schema : withoutOwnNotes(schema);
+    const description = this.#properties.has(schema) ? undefined : schema.description;
+    const own = isDefinition ? schema : { ...partsOf(schema), description };
     const note = noteOn(own, (part) => part !== own && this.isNamed(part));
     // A recursive type needs its name before it can be printed, so it is known by the outlines of all that it reaches.
-    const content = cycle ?? this.printer.printBody(schema);
+    const content = cycle ?? this.#printer.printBody(schema);
     const known = aliases.find(wanted, content, this.#isResult);
     const name = known ?? aliases.reserve(wanted);
     this.#given.set(schema, name);
+    aliases.annotate(name, note);
     if (known) return name;
     aliases.remember(wanted, content, this.#isResult, name);
-    const body = cycle ? this.printer.printBody(schema) : content;
+    const body = cycle ? this.#printer.printBody(schema) : content;
     aliases.remember(wanted, body, this.#isResult, name);
-    aliases.declare(name, body, note);
+    aliases.declare(name, body);
     return name;
   }
 
   #targetOf($ref: string): AnySchema | undefined {
     return $ref.startsWith("#") ? follow(this.#root, $ref.slice(1)) : undefined;
+  }
+
+  /** As in `type A = A | string`, which no compiler accepts. */
+  #isItsOwnMember(schema: AnySchema): boolean {
+    const membersOf = ({ $ref, anyOf, oneOf, allOf }: AnySchema): unknown[] =>
+      [typeof $ref === "string" && this.#targetOf($ref), anyOf, oneOf, allOf].flat().filter(Boolean);
+    // The set grows while it is walked.
+    const reached = new Set(membersOf(schema));
+    for (const each of reached) for (const member of membersOf(Object(each))) reached.add(member);
+    return reached.has(schema);
   }
 
   /** `schema` printed with its references as they are written, and what they lead to. */
@@ -136,8 +171,8 @@ class Scope implements Namer {
   }
 }
 
-/** Only the parts of `schema`. Its own description and rules are said where it is used. */
-function withoutOwnNotes(schema: AnySchema): AnySchema {
+/** `schema` without its own rules, which are said where it is used. */
+function partsOf(schema: AnySchema): AnySchema {
   const { anyOf, items, prefixItems, additionalProperties, propertyNames } = schema;
   return { anyOf, items, prefixItems, additionalProperties, propertyNames };
 }
@@ -146,15 +181,16 @@ function parametersOf({ schema, shape, options }: ToolDefinition, aliases: Alias
   const visible = withoutFields(schema, userFields(schema, options));
   const isEmpty = Object.keys(visible.properties ?? {}).length === 0 && visible.additionalProperties === false;
   if (isEmpty) return "";
-  const type = new Scope(aliases, { schema: visible, names: shape.names }, false).printer.print(visible);
+  const type = new Scope(aliases, { schema: visible, names: shape.names }, false).printRoot();
   return `args${visible.required?.length ? "" : "?"}: ${type}`;
 }
 
-function resultOf({ spec, options }: ToolDefinition, aliases: Aliases): { type: string; note: string } {
+function resultOf({ spec, structured, options }: ToolDefinition, aliases: Aliases): { type: string; note: string } {
   if (spec?.void || options.showResult === true) return { type: "void", note: "" };
-  if (!spec?.returns) return { type: "unknown", note: "" };
-  const scope = new Scope(aliases, spec.returns, true);
-  return { type: scope.printer.print(spec.returns.schema), note: noteOn(spec.returns.schema, scope.isNamed) };
+  const returns = spec?.returns ?? structured;
+  if (!returns) return { type: "unknown", note: "" };
+  const scope = new Scope(aliases, returns, true);
+  return { type: scope.printRoot(), note: noteOn(returns.schema, scope.isNamed) };
 }
 
 function commentOf({ description, schema, spec, options }: ToolDefinition, resultNote: string): string[] {

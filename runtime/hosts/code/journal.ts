@@ -19,6 +19,8 @@ export interface JournalCall extends Pick<CallChange, "pause" | "children"> {
   checksum: string;
   /** The start of the arguments, for the report of a program that fails. */
   summary: string;
+  /** Set once an external call has been pending, as its caller may have run it. */
+  isHandedOut?: true;
   /** Set once the call has ended. */
   effect?: Effect;
 }

@@ -8,7 +8,7 @@ import type { SandboxLimits } from "./sandbox/port.ts";
 export interface CodeLimits {
   /** How long a program may compute, not counting its waits for tools. 5 seconds by default, and 1 on workerd. */
   computeTime?: Duration | undefined;
-  /** The sandbox's memory, and the most that all arguments, or all results, may add up to. 64 by default, and 32 on workerd. */
+  /** The sandbox's memory, which also bounds arguments and results. 64 by default, and 32 on workerd. */
   memoryMb?: number | undefined;
   /** How many calls a program may make. 1,000 by default. */
   calls?: number | undefined;
@@ -21,6 +21,8 @@ export interface CodeLimits {
 }
 
 export interface Limits extends SandboxLimits {
+  /** Of one call. All results together may be as long as `memoryBytes`. */
+  resultChars: number;
   concurrentCalls: number;
   declarationChars: number;
   /** For the whole program, from its start or its latest resume. */
@@ -57,9 +59,13 @@ export function readLimits(given: CodeLimits, ofHost: CodeLimits, timeout: Durat
     return Math.floor(value);
   };
   if (count("memoryMb") > MAX_MEMORY_MB) throw wrongOption("limits.memoryMb", `at most ${MAX_MEMORY_MB}`);
+  const memoryBytes = count("memoryMb") * 2 ** 20;
   return {
     computeMs: toMs("limits.computeTime", read("computeTime")),
-    memoryBytes: count("memoryMb") * 2 ** 20,
+    memoryBytes,
+    argumentChars: memoryBytes / 4,
+    // A result is in memory as text, as a string in the sandbox and as objects.
+    resultChars: memoryBytes / 8,
     calls: count("calls"),
     concurrentCalls: count("concurrentCalls"),
     outputChars: count("outputChars"),

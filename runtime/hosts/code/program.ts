@@ -36,8 +36,6 @@ class Program {
   #running = 0;
   #wake: (() => void) | undefined;
   #stop: ProgramStop | undefined;
-  /** What our own code or a user's callback threw. */
-  #fault: { error: unknown } | undefined;
 
   constructor({ catalog, limits, openSandbox }: ProgramSetup, journal: Journal, parent: ParentCall) {
     this.#limits = limits;
@@ -94,7 +92,9 @@ class Program {
   }
 
   async #advance(input: Input): Promise<void> {
-    const { calls, logs, returned, unhandled, stop } = await this.#sandbox.advance(input);
+    const turn = await this.#sandbox.advance(input).catch((cause) => this.#halt({ reason: "fault", cause }));
+    if (!turn) return;
+    const { calls, logs, returned, unhandled, stop } = turn;
     for (const line of logs) this.#output.logs.push(line);
     this.#output.returned ??= returned;
     this.#output.unhandled = unhandled;
@@ -120,17 +120,17 @@ class Program {
     try {
       const stepped = await this.#children.run(this.#openCall(index), this.#parent.answers);
       if (stepped) this.#record(index, stepped);
-    } catch (error) {
-      this.#fault ??= { error };
-      this.#halt({ reason: "fault" });
+    } catch (cause) {
+      this.#halt({ reason: "fault", cause });
     }
     this.#running--;
     this.#wake?.();
   }
 
   #openCall(index: number): OpenCall {
-    const { tool, input } = this.#made[index] as MadeCall;
-    const { pause, children } = this.#journal.calls[index] as JournalCall;
+    const { tool, pause, children } = this.#journal.calls[index] as JournalCall;
+    // A replay that failed may not have come this far.
+    const input = this.#made[index]?.input ?? "{}";
     const { type: _, ...call } = toolCallFrom(String(index + 1), tool, input);
     return { ...call, pause, children };
   }
@@ -158,13 +158,16 @@ class Program {
 
   #ending(): Ending {
     const journal = this.#journal;
-    if (this.#fault) throw this.#fault.error;
-    if (!this.#stop) {
-      const open = journal.calls.flatMap((call, index) => (call.effect ? [] : [this.#openCall(index)]));
-      if (open.length > 0) return { waiting: waitingIn(open), saved: journal as unknown as Json };
-      if (this.#output.returned) return { result: describeOutput(this.#output) };
+    const open = journal.calls.flatMap((call, index) => (call.effect ? [] : [this.#openCall(index)]));
+    if (!this.#stop && open.length > 0) {
+      for (const call of journal.calls) if (call.pause?.kind === "external") call.isHandedOut = true;
+      return { waiting: waitingIn(open), saved: journal as unknown as Json };
     }
+    if (!this.#stop && this.#output.returned) return { result: describeOutput(this.#output) };
+    this.#children.drop(open);
     const stop = this.#stop ?? this.#output.unhandled[0] ?? { reason: "stuck" };
+    // With nothing to warn the model of, the developer gets the error as it is.
+    if (stop.reason === "fault" && journal.calls.length === 0) throw stop.cause;
     throw programFailed(stop, this.#limits, journal.code, describeCalls(journal.calls), this.#output.logs);
   }
 }

@@ -40,8 +40,9 @@ function listOf(calls: readonly JournalCall[], maxChars: number): string[] {
   return counts.length > 0 ? [...lines, `- and later ones: ${counts.join(", ")}`] : lines;
 }
 
-/** A call that still waits did not run, unless it has children, some of which may have. */
-const effectOf = ({ effect, children }: JournalCall): Effect => effect ?? (children ? "unknown" : "none");
+/** A call that still waits did not run, unless its children or an outside caller may have done some of it. */
+const effectOf = ({ effect, children, isHandedOut }: JournalCall): Effect =>
+  effect ?? (children || isHandedOut ? "unknown" : "none");
 
 export function describeCalls(all: readonly JournalCall[]): string {
   const calls = all.filter(({ tool }) => tool !== LOOKUP);

@@ -10,6 +10,7 @@ const FILE = "program";
 const JOBS_PER_BATCH = 2000;
 
 const MAX_MESSAGE_CHARS = 4000;
+const MAX_NAME_CHARS = 100;
 const MAX_UNHANDLED = 5;
 
 /** Both would let a replay differ from the first run. */
@@ -31,6 +32,9 @@ function compile(code: string): string {
   const source = `(async () => { "use strict"; ${code}\n})`;
   return transform(source, { transforms: ["typescript"], disableESTransforms: true, keepUnusedImports: true }).code;
 }
+
+/** A program can ask for any name. Every real one passes unchanged. */
+const storable = (tool: string): string => tool.slice(0, MAX_NAME_CHARS).replace(/[\p{Cc}\p{Cs}]/gu, "?");
 
 const textOf = (handle: JSValueHandle | undefined): string | undefined =>
   handle?.isString ? handle.toString() : undefined;
@@ -165,8 +169,8 @@ export class Machine implements Sandbox {
     this.#calls++;
     this.#argumentChars += tool.length + input.length;
     if (this.#calls > this.#limits.calls) this.#stopHere("calls");
-    if (this.#argumentChars > this.#limits.memoryBytes) this.#stopHere("arguments");
-    if (!this.#turn.stop) this.#turn.calls.push({ tool, input });
+    if (this.#argumentChars > this.#limits.argumentChars) this.#stopHere("arguments");
+    if (!this.#turn.stop) this.#turn.calls.push({ tool: storable(tool), input });
     return this.#calls;
   }
 

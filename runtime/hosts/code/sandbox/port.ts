@@ -4,6 +4,8 @@ export interface SandboxLimits {
   computeMs: number;
   memoryBytes: number;
   calls: number;
+  /** Of all calls together. */
+  argumentChars: number;
   outputChars: number;
 }
 

@@ -142,7 +142,7 @@ export class ThreadSandbox implements Sandbox {
   }
 
   close(): void {
+    if (!this.#isClosed) this.#thread?.release(this.#id);
     this.#isClosed = true;
-    this.#thread?.release(this.#id);
   }
 }
