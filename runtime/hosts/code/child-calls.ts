@@ -102,7 +102,9 @@ export class ChildCalls {
   /** Tells those who watch the run that these calls, which have begun and wait for answers, will never run. */
   drop(calls: readonly OpenCall[]): void {
     const { runId, step, emit } = this.#settings;
-    const ending = { status: "failed", reason: "aborted", error: programEnded(), attempts: 0, durationMs: 0 } as const;
+    const error = programEnded();
+    const encoded = { isError: true, text: error.message };
+    const ending = { status: "failed", reason: "aborted", error, encoded, attempts: 0, durationMs: 0 } as const;
     const parents = calls.filter((call) => call.children).map((call) => ({ ...call, parent: undefined }));
     for (const { id, parent, tool, input } of [...waitingIn(calls), ...parents]) {
       emit?.({ type: "tool-result", runId, step, id, tool, args: input, ...ending, ...(parent && { parent }) });

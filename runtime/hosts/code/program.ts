@@ -54,6 +54,7 @@ class Program {
         this.#interrupt(programTimedOut(this.#limits.timeoutMs));
       }
       await driving;
+      signal?.throwIfAborted();
       return this.#ending();
     } finally {
       stopListening();
