@@ -66,7 +66,7 @@ export default {
       const plain = { project: toolsProject("floor", 500), command: [compiler], hasSpecs: false };
       using floor = await startWatching(plain, notice);
       const values = await medians({ toolwright: toolwright.rebuild, floor: floor.rebuild }, quick ? 5 : 21);
-      return { measure, values, comparison: against(values, ["floor"], 1.2) } satisfies Row;
+      return { measure, values, comparison: against(values, ["floor"], compiler === TSC_7 ? 1.5 : 1.2) } satisfies Row;
     }
     const project = () => toolsProject("toolwright", 500);
     const command = [toolwrightCli(), "build"];

@@ -30,6 +30,12 @@ describe.each(["6", "7"] as const)("on TypeScript %s", (version) => {
   });
 });
 
+test("build reports an option that is wrong only for a build that writes", async () => {
+  const project = new Sandbox("7", "all-forms");
+  project.configure({ allowImportingTsExtensions: true });
+  expect(await project.fail([CLI, "build"])).toContain("TS5096");
+});
+
 test("build --watch follows an edit and a new folder", async () => {
   const project = new Sandbox("7", "all-forms");
   const watcher = project.start([CLI, "build", "--watch"]);

@@ -1,6 +1,7 @@
 /** `--watch`. An event only prompts a look at the disk, so a lost or doubled one cannot leave the output stale. */
 import { existsSync, type FSWatcher, watch as watchFolder } from "node:fs";
 import { dirname } from "node:path";
+import { foldersAbove } from "../project/files.ts";
 import type { Loaded, Project } from "../project/project.ts";
 import { BuildError } from "../project/report.ts";
 import type { Workspace } from "../project/workspace.ts";
@@ -10,14 +11,22 @@ import { projectsOf } from "./projects.ts";
 /** Long enough for an editor to finish one save, and for the file's stamp to be sure. */
 const SETTLE_MS = 25;
 
-/** The compiler also looks for `node_modules` in each folder up to the root. Those that have none are left out. */
+/** The compiler looks into each folder up to the root. Of those busy folders, only one that it found a file in counts. */
 function foldersOf({ configFile, loaded }: Project): string[] {
   const { paths, folders } = loaded.inputs.places();
-  const parents = [...new Set(paths.map(dirname))];
-  const isAbove = (folder: string): boolean => dirname(configFile).startsWith(folder.replace(/\/?$/, "/"));
-  const isInUse = (folder: string): boolean => filesIn(folder).some((path) => existsSync(path));
-  const filesIn = (folder: string): string[] => paths.filter((path) => dirname(path) === folder);
-  return [...folders, ...parents.filter((folder) => !isAbove(folder) || isInUse(folder))];
+  const above = foldersAbove(dirname(configFile));
+  const counts = (path: string): boolean =>
+    !above.includes(dirname(path)) || (!above.includes(path) && existsSync(path));
+  return [...folders, ...paths.filter(counts).map(dirname)];
+}
+
+function watchIfThere(folder: string, onEvent: () => void): FSWatcher | undefined {
+  try {
+    return watchFolder(folder, onEvent).on("error", onEvent);
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR", "EACCES"].includes(`${(error as NodeJS.ErrnoException).code}`)) return undefined;
+    throw error;
+  }
 }
 
 /** Calls `run` now, and again whenever a project has changed. It throws only if the first call cannot be made. */
@@ -34,8 +43,7 @@ export function watch(workspace: Workspace, run: (projects: readonly Project[]) 
     seen = states;
     // Watching starts afresh each time, as a folder that was deleted and made again is a new folder to the system.
     const before = watchers;
-    const folders = [...new Set(projects.flatMap(foldersOf))].filter((folder) => existsSync(folder));
-    watchers = folders.map((folder) => watchFolder(folder, schedule).on("error", schedule));
+    watchers = [...new Set(projects.flatMap(foldersOf))].flatMap((folder) => watchIfThere(folder, schedule) ?? []);
     for (const watcher of before) watcher.close();
     // This finds what has changed before the new watchers could see it.
     if (!states.every(({ inputs }) => inputs.isCurrent())) schedule();

@@ -61,9 +61,9 @@ export class NativeBuilder {
     if (typeErrors && changed.every(isContained)) this.#kept = { changed, typeErrors, written: before.#written };
   }
 
-  /** For when another process has checked this state, and found nothing. */
+  /** For when another process has checked the types and found nothing. Faults in the options are still looked for. */
   trustTypes(): void {
-    this.#typeErrors = [];
+    this.#kept = { changed: [], typeErrors: [], written: undefined };
   }
 
   check(): Report[] {
@@ -121,12 +121,14 @@ export class NativeBuilder {
     if (this.#typeErrors) return this.#typeErrors;
     const { program } = this.#project;
     const kept = this.#kept;
-    const syntactic = program.getSyntacticDiagnostics(kept?.changed);
+    // To the compiler, an empty list of files means all of them.
+    const isSettled = kept?.changed.length === 0;
+    const syntactic = isSettled ? [] : program.getSyntacticDiagnostics(kept?.changed);
     if (syntactic.length > 0) return syntactic;
     const general = [...program.getProgramDiagnostics(), ...(kept ? [] : program.getGlobalDiagnostics())];
     if (general.length > 0) return general;
     const others = kept?.typeErrors.filter(({ fileName = "" }) => !kept.changed.includes(fileName)) ?? [];
-    this.#typeErrors = [...others, ...program.getSemanticDiagnostics(kept?.changed)];
+    this.#typeErrors = [...others, ...(isSettled ? [] : program.getSemanticDiagnostics(kept?.changed))];
     return this.#typeErrors;
   }
 }

@@ -65,7 +65,7 @@ export interface Program {
   dispose(): void;
 }
 
-export interface Transpiled {
+interface Transpiled {
   code: string;
   map: string;
   /** Syntax errors. */

@@ -25,7 +25,7 @@ export interface CompiledFile {
 const SOURCE_FILE = /(?<!\.d)\.[cm]?[jt]sx?$/;
 
 /** Output keeps its comments, so a workspace's built package still looks as if it had tools to compile. */
-const isCompiled = (text: string): boolean => text.includes('Symbol.for("toolwright.');
+const isCompiled = (text: string): boolean => /toolwright\.\w+["'`]\)\s*(,\s*\{\s*value\b|\]\s*:)/.test(text);
 
 /** Any JavaScript may mention "@tool", and need not be ours. One that is gets refused when it runs. */
 function outsideProjects(workspace: Workspace, fileName: string, text: string): CompiledFile | undefined {

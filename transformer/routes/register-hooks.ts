@@ -4,7 +4,9 @@ import { realpathSync } from "node:fs";
 import type { LoadHook, ResolveHook } from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { fullPath } from "../project/files.ts";
-import { formatOf, isScript, isSource, loadScript, loadSource, resolveSource, type Watch } from "./run-source.ts";
+import { formatOf, loadScript, loadSource, resolveSource } from "./run-source.ts";
+import { isScript, isSource } from "./source-kinds.ts";
+import type { Watch } from "./watch-files.ts";
 
 const pathOf = (url: string | undefined): string => (url?.startsWith("file:") ? fullPath(fileURLToPath(url)) : "");
 
@@ -39,3 +41,11 @@ export const load: LoadHook = (url, context, next) => {
   }
   return { format, source: loadSource(fileName, watch), shortCircuit: true };
 };
+
+/** For `require`: the code and format of a file that needs compiling. */
+export function compileRequired(fileName: string): { code: string; format: string } | undefined {
+  const code = isSource(fileName) ? loadSource(fileName) : loadScript(fileName);
+  return code === undefined ? undefined : { code, format: formatOf(fileName) };
+}
+
+export { resolveSource };

@@ -1,9 +1,9 @@
 /** `node --import toolwright/register app.ts`. Once this module has run, TypeScript files can be imported too. */
-import Module from "node:module";
+import Module, { createRequire } from "node:module";
 import { MessageChannel } from "node:worker_threads";
-import { load, resolve } from "./register-hooks.ts";
+import type * as Hooks from "./register-hooks.ts";
 import { hookRequire } from "./require-hook.ts";
-import { tellWatcher } from "./run-source.ts";
+import { tellWatcher } from "./watch-files.ts";
 
 const { registerHooks } = Module as { registerHooks?(hooks: object): void };
 
@@ -14,9 +14,18 @@ const nodeIsAtLeast = (version: string): boolean =>
 const SOUND_FROM: Record<number, string> = { 22: "22.22.3", 24: "24.11.1" };
 const major = Number.parseInt(process.versions.node, 10);
 
+let loaded: typeof Hooks | undefined;
+
+/** Where the hooks have a thread of their own, a program of ES modules never needs them on this one. */
+function hooks(): typeof Hooks {
+  loaded ??= createRequire(import.meta.url)("./register-hooks.js") as typeof Hooks;
+  return loaded;
+}
+
 process.setSourceMapsEnabled(true);
-hookRequire();
+hookRequire(hooks);
 if (registerHooks && nodeIsAtLeast(SOUND_FROM[major] ?? "25.2.0")) {
+  const { resolve, load } = hooks();
   registerHooks({ resolve, load });
 } else {
   const { port1, port2 } = new MessageChannel();

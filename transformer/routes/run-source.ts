@@ -1,31 +1,17 @@
 /** Turns one source file into JavaScript that Node can run, for `toolwright/register`. */
 import { isBuiltin } from "node:module";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { applyEdits } from "../emit/text.ts";
 import { filesAbove, readText } from "../project/files.ts";
 import { inlineMap, withSourceMap } from "../project/source-maps.ts";
 import { Workspace } from "../project/workspace.ts";
-import { isInstalled } from "../source/packages.ts";
 import { type CompiledFile, compileFile, throwOrWarn } from "./compile-file.ts";
+import { isScript, isSource } from "./source-kinds.ts";
 import { type Format, MODULE_KINDS, projectFor, type Script, transpile } from "./transpile.ts";
-
-export type Watch = (fileNames: string[]) => void;
-
-/** `node --watch` knows only the files that are loaded, and a schema also reads those that hold only types. */
-export const tellWatcher: Watch = (fileNames) => {
-  if (process.env.WATCH_REPORT_DEPENDENCIES)
-    process.send?.({ "watch:require": fileNames.map((each) => resolve(each)) });
-};
+import { tellWatcher, type Watch } from "./watch-files.ts";
 
 const workspace = new Workspace();
-
-/** A file that Node cannot run as it is. */
-export const isSource = (fileName: string): boolean =>
-  /(?<!\.d)\.([cm]?ts|[jt]sx)$/.test(fileName) && !isInstalled(fileName);
-
-/** A file that Node can run as it is, unless it has tools. */
-export const isScript = (fileName: string): boolean => /\.[cm]?js$/.test(fileName) && !isInstalled(fileName);
 
 /** By the extension, then the package's `type`, then a script's own syntax or the tsconfig's `module`. */
 export function formatOf(fileName: string): Format {

@@ -48,6 +48,7 @@ function compiler(args: string[], { emits, hasPatch }: Facts): Rewritten | undef
 const REPLACED_LOADER = /^(tsx|ts-node|tsconfig-paths|@swc-node\/register|esbuild-register)(\/|$)/;
 const NEEDLESS_FLAG =
   /^(-T|--transpile-only|--esm|--files|--swc|--respawn|--no-cache|--clear-screen=.*|--experimental-(strip|transform)-types)$/;
+const FLAG_WITH_VALUE = /^(-r|--require|--import|--loader|--env-file|--watch-path|--test-reporter)$/;
 const NODE_FLAG = /^--(watch|test|inspect|env-file|enable-source-maps|no-warnings|max-old|conditions=|experimental-)/;
 
 /** Splits the arguments of Node or one of its stand-ins into the flags that Node still needs, and the program. */
@@ -56,7 +57,7 @@ function readRunner(args: string[]): { flags: string[]; program: string[]; hadLo
   const found = { flags: [] as string[], program: words, hadLoader: false, isSure: true };
   while (words[0]?.startsWith("-")) {
     const flag = words.shift() as string;
-    if (/^(-r|--require|--import|--loader)$/.test(flag)) {
+    if (FLAG_WITH_VALUE.test(flag)) {
       const name = words.shift() ?? "";
       if (REPLACED_LOADER.test(name)) found.hadLoader = true;
       else found.flags.push(flag, name);
@@ -93,7 +94,9 @@ function nodemon(args: string[], facts: Facts): Rewritten | undefined {
     const runsSource = args.some((word) => isTypeScript(word) || facts.isOwnScript(word));
     return runsSource ? sure("nodemon", `--exec "node ${REGISTER}"`, ...args) : undefined;
   }
-  const inner = rewriteScript(args[at + 1]?.replace(/^(["'])(.*)\1$/, "$2") ?? "", facts);
+  const command = args[at + 1]?.replace(/^(["'])(.*)\1$/, "$2") ?? "";
+  // nodemon adds the file to a command that has none.
+  const inner = /^(tsx|ts-node)$/.test(command) ? runner([]) : rewriteScript(command, facts);
   return inner && { ...inner, text: ["nodemon", ...args.with(at + 1, `"${inner.text}"`)].join(" ") };
 }
 
@@ -122,14 +125,17 @@ const REWRITES = new Map<string, Rewrite>([
 export function rewriteScript(script: string, facts: Facts): Rewritten | undefined {
   let isSure = true;
   const text = script.replace(COMMAND, (command) => {
-    const words: string[] = command.match(WORD) ?? [];
+    const [, body = "", redirection] = /^(.*?)(\s+\d?>[^"']*)?$/s.exec(command) ?? [];
+    const words: string[] = body.match(WORD) ?? [];
     const at = words.findIndex((word) => !PREFIX.test(word));
-    const rewrite = command.includes("toolwright") ? undefined : REWRITES.get(words[at] ?? "");
+    // With no arguments, these start a prompt that reads TypeScript.
+    const isPrompt = /^\s*(tsx|ts-node)\s*$/.test(command);
+    const rewrite = isPrompt || command.includes("toolwright") ? undefined : REWRITES.get(words[at] ?? "");
     const rewritten = rewrite?.(words.slice(at + 1), facts);
     if (!rewritten) return command;
     isSure &&= rewritten.isSure;
     const prefix = words.slice(0, at).filter((word) => word !== "npx");
-    return command.replace(command.trim(), () => [...prefix, rewritten.text].join(" "));
+    return body.replace(body.trim(), () => [...prefix, rewritten.text].join(" ")) + (redirection ?? "");
   });
   return text === script ? undefined : { text, isSure };
 }
