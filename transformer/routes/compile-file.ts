@@ -72,6 +72,8 @@ export function compileFile(workspace: Workspace, path: string, code: string): C
     return compileFresh(workspace, fileName, text);
   } catch (error) {
     if (!(error instanceof BuildError)) throw error;
+    // JavaScript that only looks as if it might have tools needs no working project.
+    if (isJavaScript(fileName) && !findToolMark(fileName, text)) return undefined;
     return { text, edits: [], reports: [...error.reports], watchFiles: [] };
   }
 }

@@ -15,17 +15,23 @@ const SOUND_FROM: Record<number, string> = { 22: "22.22.3", 24: "24.11.1" };
 const major = Number.parseInt(process.versions.node, 10);
 
 let loaded: typeof Hooks | undefined;
+let isLoading = false;
 
-/** Where the hooks have a thread of their own, a program of ES modules never needs them on this one. */
-function hooks(): typeof Hooks {
-  loaded ??= createRequire(import.meta.url)("./register-hooks.js") as typeof Hooks;
+/**
+ * Where the hooks have a thread of their own, a program of ES modules never needs them on this one. `undefined` for
+ * the files that they themselves load.
+ */
+function hooks(): typeof Hooks | undefined {
+  if (loaded || isLoading) return loaded;
+  isLoading = true;
+  loaded = createRequire(import.meta.url)("./register-hooks.js") as typeof Hooks;
   return loaded;
 }
 
 process.setSourceMapsEnabled(true);
 hookRequire(hooks);
 if (registerHooks && nodeIsAtLeast(SOUND_FROM[major] ?? "25.2.0")) {
-  const { resolve, load } = hooks();
+  const { resolve, load } = hooks() as typeof Hooks;
   registerHooks({ resolve, load });
 } else {
   const { port1, port2 } = new MessageChannel();

@@ -15,19 +15,19 @@ interface Compilable {
 }
 
 /** `hooks` is called only for the user's own files. */
-export function hookRequire(hooks: () => typeof Hooks): void {
+export function hookRequire(hooks: () => typeof Hooks | undefined): void {
   const loader = Module as unknown as Loader;
   const { _resolveFilename, _extensions } = loader;
   loader._resolveFilename = (specifier, parent, ...rest) => {
     const importer = parent?.filename ? fullPath(parent.filename) : "";
-    const source = isSource(importer) ? hooks().resolveSource(specifier, importer) : undefined;
+    const source = isSource(importer) ? hooks()?.resolveSource(specifier, importer) : undefined;
     return _resolveFilename.call(loader, source ?? specifier, parent, ...rest);
   };
   // A file with an extension that Node does not know is loaded as ".js".
   const loadOther = _extensions[".js"];
   _extensions[".js"] = (module, path) => {
     const fileName = fullPath(path);
-    const compiled = isSource(fileName) || isScript(fileName) ? hooks().compileRequired(fileName) : undefined;
+    const compiled = isSource(fileName) || isScript(fileName) ? hooks()?.compileRequired(fileName) : undefined;
     if (compiled) module._compile(compiled.code, path, compiled.format);
     else loadOther?.(module, path);
   };
