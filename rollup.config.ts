@@ -50,6 +50,7 @@ const TRANSFORMER: Entries = {
   webpack: ["transformer/routes/webpack.ts", "es", "cjs"],
   loader: ["transformer/routes/loader.ts", "cjs"],
   register: ["transformer/routes/register.ts", "es"],
+  "register-hooks": ["transformer/routes/register-hooks.ts", "es"],
   "register-thread": ["transformer/routes/register-thread.ts", "es"],
   cli: ["transformer/cli/main.ts", "es"],
 };
