@@ -64,10 +64,10 @@ function compileTool(context: Context, request: ToolRequest): Compiled {
 /** Adds a tool's faults, guards and listing to `output`. A tool with an error gets a refusal in place of its spec. */
 function addTool(context: Context, output: Output, request: ToolRequest): ToolSpec | Refusal {
   const { spec, leftOut, guards, faults } = compileTool(context, request);
-  const { listedAt, kitLayers } = request;
+  const { listedAt, kitLayers, groups } = request;
   output.diagnostics.push(...faultsToReport(request, faults, (other) => compileTool(context, other).faults));
   output.edits.push(...guards);
-  const error = firstError([...faults, ...kitLayers.flatMap((layer) => layer.faults)]);
+  const error = firstError([...faults, ...[...kitLayers, ...groups].flatMap((layer) => layer.faults)]);
   if (error || !spec) return refusal(error as Diagnostic);
   const listed = listedAt && listedSpec(request, spec);
   if (listed) output.tools.push({ ...locationOf(listedAt), spec: listed, leftOut });

@@ -16,6 +16,9 @@ const UNSAFE = new Set(
   credentials headers additionalHeaders baseUrl baseURL host endpoint request proxy stripeAccount`.split(/\s+/),
 );
 
+/** Required values that only share such a name: a format's token, and where the service itself is to send something. */
+const ONLY_DATA = /^sdk\.(lightFormatters\.\w|forwarding\.requests\.create|batches\.create|failover|replicaof|slaveof)$/;
+
 /** These must compile. The number is a limit on the bytes of the schema. */
 const LARGE_SCHEMAS: Record<string, number | undefined> = {
   "stripe sdk.paymentIntents.create": undefined,
@@ -43,9 +46,9 @@ function projectWithSdks({ name }: Sdk): string {
   return folder;
 }
 
-function wrap(sdk: Sdk): Outcome[] {
+function wrap(sdk: Sdk, quick: boolean): Outcome[] {
   const folder = projectWithSdks(sdk);
-  const functions = functionsOf(sdk, folder);
+  const functions = functionsOf(sdk, folder).filter(({ path }, index) => !quick || index % 10 === 0 || `${sdk.name} ${path}` in LARGE_SCHEMAS);
   writeFileSync(join(folder, "src/tools.ts"), wrapEach(sdk, functions));
   writeFileSync(join(folder, "src/node.d.ts"), '/// <reference types="node" />');
   const settings = { cwd: folder, encoding: "utf8", maxBuffer: 2 ** 29 } as const;
@@ -71,6 +74,9 @@ function topNames({ schema = {}, parameters }: Outcome): string[] {
   return [...namesIn(schema), ...parameters.flatMap((name) => namesIn(schema.properties?.[name] ?? {}))];
 }
 
+const offersUnsafeName = (outcome: Outcome): boolean =>
+  topNames(outcome).some((name) => UNSAFE.has(name) || (name === "url" && outcome.sdk === "@octokit/rest"));
+
 function countsOf(measure: string, outcomes: readonly Outcome[]): Row {
   const refused = outcomes.filter(({ cause }) => cause).length;
   return { measure, values: { Functions: outcomes.length, "Build errors": refused } };
@@ -78,11 +84,11 @@ function countsOf(measure: string, outcomes: readonly Outcome[]): Row {
 
 export default {
   title: "The functions of real packages, wrapped with tool(...)",
-  async measure() {
+  async measure({ quick }) {
     execFileSync("npm", ["--prefix", benchFile("sdks"), "ci", "--silent", "--ignore-scripts"]);
-    const outcomes = SDKS.flatMap(wrap);
+    const outcomes = SDKS.flatMap((sdk) => wrap(sdk, quick));
     const refused = outcomes.filter(({ cause }) => cause);
-    const unsafe = outcomes.filter((outcome) => topNames(outcome).some((name) => UNSAFE.has(name)));
+    const unsafe = outcomes.filter((outcome) => !ONLY_DATA.test(outcome.path) && offersUnsafeName(outcome));
     assert.deepEqual(
       unsafe.map(({ sdk, path }) => `${sdk} ${path}`),
       [],

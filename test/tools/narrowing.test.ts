@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { rename } from "node:fs/promises";
 import { describe, expect, test } from "vitest";
-import { getObject, post, Refunds, read, rest, wait } from "../../fixtures/packages/sdk/index.js";
+import { callMethod, format, getObject, post, Refunds, read, rest, wait } from "../../fixtures/packages/sdk/index.js";
 import { defineTool, type Tool, ToolKit, type ToolOptions, tool, toolsOf } from "../../runtime/index.ts";
 import { byName, fault, namesOf, only, scratchFolder } from "./support.ts";
 
@@ -36,6 +36,21 @@ describe("a package's function", () => {
     await refuses(only(tool(refunds.retrieve)), { id: "r", params: { token: "t" } }, "token");
     await refuses(only(tool(refunds.retrieve)), { id: "r", options: { account: "a" } }, "options");
     expect(keysOf(only(tool(getObject)))).toEqual(["Bucket", "Key"]);
+  });
+
+  test("refuses them among options that have no type", async () => {
+    const made = only(tool(callMethod));
+    expect(await made.call({ method: "m", options: { text: "Hi", tokens: 2 } })).toEqual([
+      "m",
+      { text: "Hi", tokens: 2 },
+    ]);
+    await refuses(made, { method: "m", options: { token: "t" } }, "token");
+  });
+
+  test("has no parameter of which nothing is left, and keeps its comment when it is destructured", () => {
+    expect(keysOf(only(tool(format)))).toEqual(["date"]);
+    const { create } = rest.issues;
+    expect(only(tool(create)).description).toBe("Open an issue.");
   });
 
   test("offers one that pick names, and not one that fixed only reaches into", async () => {

@@ -121,7 +121,7 @@ export const TOOL_FAULTS = {
   },
   requiredCredential: {
     code: 990327,
-    cause: 'Tool "{tool}" needs "{path}", which looks like a credential, and a model should not hold one.',
+    cause: 'Tool "{tool}" needs "{path}", which may carry a credential or redirect the request.',
     fix: 'Give the value of "{path}" in the option "fixed". If the model is to send it, name it in "pick".',
   },
   undescribedInPackage: {

@@ -61,7 +61,9 @@ export function guardEdits(context: Context, candidate: Candidate, spec: ToolSpe
   const { compiler, fileName } = context;
   const { own, defaults } = candidate;
   const checks = checksOf(context, candidate, spec);
-  if (checks.length === 0 || !(own.open || pauseOption(own) || pauseOption(defaults))) return checks;
+  // A subclass's tag gives a pause to methods whose checks are in another file.
+  const mayPause = pauseOption(defaults) || (checks.length > 0 && (own.open || pauseOption(own)));
+  if (!mayPause) return checks;
   const blockStart = blockStartOf(compiler, compiler.file(fileName) as Syntax);
   return [...checks, { kind: "pauses", start: blockStart, end: blockStart, blockStart, json: "true" }];
 }

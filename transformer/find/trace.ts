@@ -1,7 +1,7 @@
 /** Follows a function value back to where it was written. */
 import type { Compiler, Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
-import { constantValue, holderOf, isFunctionValue, lastName, unwrap } from "../source/nodes.ts";
+import { constantValue, holderOf, isFunctionValue, isObjectType, lastName, unwrap } from "../source/nodes.ts";
 import { hasModifier } from "../source/text.ts";
 
 export interface Trace {
@@ -15,7 +15,21 @@ export interface Trace {
   isCopy: boolean;
 }
 
-const MOST_HOPS = 64;
+const MAX_HOPS = 64;
+
+/** For `const { create } = client`, the package's declaration of `create`. */
+function declaredMember(compiler: Compiler, element: Syntax): Syntax | undefined {
+  const holder = constantValue(compiler, element.parent.parent);
+  const name = (element.propertyName ?? element.name)?.text;
+  const type = holder && compiler.typeAt(holder);
+  if (!type || !isObjectType(compiler, type) || compiler.kind(element.parent) !== "ObjectBindingPattern")
+    return undefined;
+  const property = compiler.propertiesOf(type).find(({ entity }) => entity.name === name);
+  const [declaration] = property ? compiler.declarationsOf(property.entity) : [];
+  return declaration?.getSourceFile().isDeclarationFile && compiler.kind(declaration) !== "Other"
+    ? declaration
+    : undefined;
+}
 
 export function trace(compiler: Compiler, start: Syntax): Trace {
   const holders: Syntax[] = [];
@@ -28,7 +42,7 @@ export function trace(compiler: Compiler, start: Syntax): Trace {
     ending,
     isCopy: exact !== undefined || ending === "call",
   });
-  for (let hop = 0; hop < MOST_HOPS; hop++) {
+  for (let hop = 0; hop < MAX_HOPS; hop++) {
     node = unwrap(compiler, node);
     const kind = compiler.kind(node);
     const key = compiler.kind(node.argumentExpression) === "StringLiteral" ? node.argumentExpression : undefined;
@@ -52,6 +66,7 @@ export function trace(compiler: Compiler, start: Syntax): Trace {
       if (node.parameters) return stop(node.body ? "function" : "declared");
       if (kind === "ShorthandPropertyAssignment") next = node.name;
       else if (kind === "ExportAssignment") next = node.expression;
+      else if (kind === "BindingElement") next = declaredMember(compiler, node);
       else if (kind.startsWith("Property")) next = node.initializer;
       else next = constantValue(compiler, node);
       const isAmbient = node.getSourceFile().isDeclarationFile || hasModifier(node.parent.parent ?? node, "declare");

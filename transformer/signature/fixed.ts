@@ -4,6 +4,7 @@ import { type Draft, hasType } from "../schema/draft.ts";
 import { type PathRule, withoutBrackets } from "../schema/paths.ts";
 import type { Reading } from "../schema/reading.ts";
 import { resolve } from "../schema/recursion.ts";
+import { withoutKeys } from "./hidden.ts";
 
 /** What is learnt while one path is followed. */
 interface Route {
@@ -23,20 +24,13 @@ interface Position {
   entered: readonly string[];
 }
 
-function withoutKey(record: Draft, key: string): Draft {
-  const { pattern } = record.propertyNames ?? {};
-  const literal = key.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-  const refusing = `^(?!${literal}$)${pattern ? `[^]*?(?:${pattern})` : ""}`;
-  return { ...record, propertyNames: { ...record.propertyNames, type: "string", pattern: refusing } };
-}
-
 /** The last object that the model is offered. The reader has taken the property away, unless it is a record's key. */
 function atEnd(route: Route, object: Draft, { rest, depth }: Position): Draft {
   route.steps[depth] ??= [rest];
   if (!object.additionalProperties) return object;
   if (route.rule.types.length > 0) route.obstacle = "the path leads through the values of a record";
   route.isKey = true;
-  return withoutKey(object, rest);
+  return withoutKeys(object, [rest]);
 }
 
 function throughObject(route: Route, object: Draft, position: Position): Draft {

@@ -1,9 +1,12 @@
-/** Properties that the model is not offered, and that stay in the input until the paths of `fixed` have been followed. */
+/** Ways to keep from the model what the reader of types has left in. */
 import type { Draft } from "../schema/draft.ts";
 
 const HIDDEN = Symbol("hidden");
 
-/** Marks `draft` itself, so it must be one that is not shared. */
+/**
+ * Marks a property that stays in the input until the paths of `fixed` have been followed through it. This changes
+ * `draft`, so it must be one that is not shared.
+ */
 export const markHidden = (draft: Draft): Draft => Object.assign(draft, { [HIDDEN]: true });
 
 /** `draft` without its marked properties, which are at most `levels` objects deep. */
@@ -19,4 +22,12 @@ export function withoutHidden(draft: Draft, levels: number): Draft {
   const required = draft.required?.filter((name) => Object.hasOwn(properties, name));
   const closed = { propertyNames: undefined, additionalProperties: false } as const;
   return { ...draft, ...closed, properties, required: required?.length ? required : undefined };
+}
+
+/** A record that refuses these keys. */
+export function withoutKeys(record: Draft, keys: readonly string[]): Draft {
+  const { pattern } = record.propertyNames ?? {};
+  const literals = keys.map((key) => key.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+  const refusing = `^(?!(?:${literals.join("|")})$)${pattern ? `[\\s\\S]*?(?:${pattern})` : ""}`;
+  return { ...record, propertyNames: { ...record.propertyNames, type: "string", pattern: refusing } };
 }

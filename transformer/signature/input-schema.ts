@@ -118,7 +118,8 @@ function addNamed(input: InputReading, root: Root, parameter: Parameter, name: s
 
   const isDispensable = parameter.isForeign && isOptional && !isNamed;
   const draft = readParameter(input, parameter, { path: name, filter, isDispensable });
-  if (!draft) return NOTHING;
+  const isEmptied = draft?.additionalProperties === false && Object.keys(draft.properties ?? {}).length === 0;
+  if (!draft || (isDispensable && isEmptied)) return NOTHING;
   const isRequired = !parameter.optional && (!parameter.rest || !!draft.minItems);
   addProperty(input, root, name, reason ? markHidden(draft) : draft, isRequired);
   return name;

@@ -90,11 +90,13 @@ export function applyPaths(input: InputReading, root: Draft, options: WrittenOpt
   if (wrong.length === 0) return steps;
 
   const leftOut = reading.leftOut.map(({ path }) => path.replace(/[.[].*/s, "")).filter((name) => name !== "*");
-  const names = someOf(new Set([...Object.keys(root.properties ?? {}), ...leftOut]));
-  for (const each of wrong) {
-    reading.faults.push(
-      diagnose("unknownPath", placeOf(input, options, each.option), { ...each, tool: reading.tool, names }),
-    );
+  const top = [...new Set([...Object.keys(root.properties ?? {}), ...leftOut])];
+  for (const { option, path, suggestion } of wrong) {
+    // A parameter that is a union keeps its name, which is easy to forget.
+    const lacksPrefix = top.length === 1 && !path.startsWith(top[0] as string);
+    const hint = suggestion || (lacksPrefix ? ` Did you mean "${top[0]}.${path}"?` : "");
+    const values = { option, path, suggestion: hint, tool: reading.tool, names: someOf(top) };
+    reading.faults.push(diagnose("unknownPath", placeOf(input, options, option), values));
   }
   return steps;
 }

@@ -10,8 +10,8 @@ import { applyDoc } from "../schema/tags.ts";
 import { docOf } from "../source/comments.ts";
 import { literalAt } from "../source/literals.ts";
 import { locationOf } from "../source/text.ts";
-import { isCredential, reasonToHide } from "./credentials.ts";
-import { markHidden } from "./hidden.ts";
+import { isCredentialParameter, isUntypedOptions, mustBeFixed, REFUSED_KEYS, reasonToHide } from "./credentials.ts";
+import { markHidden, withoutKeys } from "./hidden.ts";
 import { type Parameter, propertyNames } from "./parameters.ts";
 
 /** The reading of one tool's parameters. */
@@ -63,6 +63,11 @@ function reportInPackage({ reading, at }: InputReading, causes: readonly Unsenda
 function hideCredentials(input: InputReading, draft: Draft, parameter: Parameter, path: string): Draft {
   const { reading, filter, at } = input;
   if (draft.anyOf) return { ...draft, anyOf: draft.anyOf.map((each) => hideCredentials(input, each, parameter, path)) };
+  if (isUntypedOptions(parameter, draft)) {
+    const reason = "it may carry a credential or redirect the request";
+    for (const key of REFUSED_KEYS) reading.leftOut.push({ path: `${path}.${key}`, reason });
+    return withoutKeys({ ...draft, type: "object", additionalProperties: {} }, REFUSED_KEYS);
+  }
   const hidden: Record<string, Draft> = {};
   for (const [name, property] of Object.entries(draft.properties ?? {})) {
     const inner = path === "" ? name : `${path}.${name}`;
@@ -71,7 +76,7 @@ function hideCredentials(input: InputReading, draft: Draft, parameter: Parameter
     if (!draft.required?.includes(name)) {
       reading.leftOut.push({ path: inner, reason });
       hidden[name] = markHidden({ ...property });
-    } else if (parameter.isForeign && isCredential(name)) {
+    } else if (parameter.isForeign && mustBeFixed(name, propertyNames(reading.session.compiler, parameter))) {
       reading.faults.push(diagnose("requiredCredential", locationOf(at), { tool: reading.tool, path: inner }));
     }
   }
@@ -115,6 +120,9 @@ export function readParameter(input: InputReading, parameter: Parameter, placing
   };
   const read = readType(input, parameter, place, placing.isDispensable);
   if (!read) return undefined;
+  if (isForeign && isCredentialParameter(path) && !isPicked(input.filter, path) && !parameter.optional) {
+    reading.faults.push(diagnose("requiredCredential", locationOf(at), { tool: reading.tool, path }));
+  }
   const draft = hideCredentials(input, read, parameter, path);
   draft[FIELD] = { at, described: false, isForeign };
   // The comment before a lone parameter without brackets is its function's.
