@@ -17,7 +17,8 @@ const UNSAFE = new Set(
 );
 
 /** Required values that only share such a name: a format's token, and where the service itself is to send something. */
-const ONLY_DATA = /^sdk\.(lightFormatters\.\w|forwarding\.requests\.create|batches\.create|failover|replicaof|slaveof)$/;
+const ONLY_DATA =
+  /^sdk\.(lightFormatters\.\w|forwarding\.requests\.create|batches\.create|failover|replicaof|slaveof)$/;
 
 /** These must compile. The number is a limit on the bytes of the schema. */
 const LARGE_SCHEMAS: Record<string, number | undefined> = {
@@ -48,7 +49,9 @@ function projectWithSdks({ name }: Sdk): string {
 
 function wrap(sdk: Sdk, quick: boolean): Outcome[] {
   const folder = projectWithSdks(sdk);
-  const functions = functionsOf(sdk, folder).filter(({ path }, index) => !quick || index % 10 === 0 || `${sdk.name} ${path}` in LARGE_SCHEMAS);
+  const functions = functionsOf(sdk, folder).filter(
+    ({ path }, index) => !quick || index % 10 === 0 || `${sdk.name} ${path}` in LARGE_SCHEMAS,
+  );
   writeFileSync(join(folder, "src/tools.ts"), wrapEach(sdk, functions));
   writeFileSync(join(folder, "src/node.d.ts"), '/// <reference types="node" />');
   const settings = { cwd: folder, encoding: "utf8", maxBuffer: 2 ** 29 } as const;
