@@ -1,6 +1,8 @@
 /** What each file in sections/ exports by default. The file's name selects it on the command line. */
 export interface Section {
   title: string;
+  /** Set when the figures are counts, which one pass settles. */
+  isExact?: boolean;
   /** Throws if a contender did not do the work that was asked of it. */
   measure(settings: { quick: boolean }): Promise<Row[]>;
 }
@@ -17,6 +19,8 @@ export interface Comparison {
   /** Our figure over the one that `against` names. */
   ratio: number;
   against: string;
+  /** The least and the greatest ratio, where there were several passes. */
+  range?: [number, number];
   /** The highest ratio that meets the target. Without it, the row is for information. */
   atMost?: number;
 }

@@ -58,6 +58,7 @@ async function row(measure: string, options: BuildOptions, limit?: number): Prom
 }
 
 export default {
+  isExact: true,
   title: "A one-tool agent, bundled and minified",
   measure: async () => [
     await row("One file with the provider's SDK, KB gzipped", {}, 85),

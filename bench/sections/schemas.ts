@@ -18,6 +18,7 @@ function bytesSent(contender: Contender): number {
 }
 
 export default {
+  isExact: true,
   title: "What the model is sent",
   async measure() {
     const values = byName(["toolwright", ...PEERS], bytesSent);

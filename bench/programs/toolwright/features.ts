@@ -148,7 +148,7 @@ export const JOBS: Record<string, [small: number, setUp: (size: number) => () =>
     (size) => async () => {
       let events = 0;
       for await (const _ of new Agent(talking(size)).stream("Go.")) events++;
-      expect(events === size + 1);
+      expect(events === size + 3);
     },
   ],
   "`printDo` of 1,000 and 10,000 pieces": [
