@@ -2,8 +2,8 @@
 import { readdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
-import { formatTable, isMissed } from "./measuring/report.ts";
-import type { Section } from "./measuring/section.ts";
+import { combine, formatTable, isMissed } from "./measuring/report.ts";
+import type { Row, Section } from "./measuring/section.ts";
 import { openWorkspace, versionOf } from "./projects/workspace.ts";
 
 const PEERS = [
@@ -18,23 +18,32 @@ const PEERS = [
   "@modelcontextprotocol/server",
 ];
 
-const { values, positionals } = parseArgs({ options: { quick: { type: "boolean" } }, allowPositionals: true });
+/** A section is measured several times over, in new processes, as they differ more than the rounds within one do. */
+const PASSES = 3;
+
+const options = { quick: { type: "boolean" }, long: { type: "boolean" } } as const;
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const available = readdirSync(new URL("sections", import.meta.url)).map((file) => file.replace(/\.ts$/, ""));
 const unknown = positionals.find((name) => !available.includes(name));
 if (unknown) {
-  console.error(`There is no section "${unknown}". Usage: npm run bench -- [--quick] [${available.join("|")}]...`);
+  console.error(
+    `There is no section "${unknown}". Usage: npm run bench -- [--quick | --long] [${available.join("|")}]...`,
+  );
   process.exit(2);
 }
 
 console.log(`Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}.`);
 console.log(`${PEERS.map((name) => `${name} ${versionOf(name)}`).join(", ")}.`);
-if (values.quick) console.log("A quick run: few rounds, so the timings are rough.");
+if (values.quick) console.log("A quick run: one pass, so there is no spread.");
 
 openWorkspace();
 const missed: string[] = [];
 for (const name of positionals.length > 0 ? positionals : available) {
   const section: Section = (await import(`./sections/${name}.ts`)).default;
-  const rows = await section.measure({ quick: values.quick ?? false });
+  const passes: Row[][] = [];
+  const count = values.quick || section.isExact ? 1 : PASSES;
+  while (passes.length < count) passes.push(await section.measure({ quick: !values.long }));
+  const rows = combine(passes);
   console.log(`\n### ${section.title}\n\n${formatTable(rows)}`);
   missed.push(...rows.filter(isMissed).map((row) => `${name}: ${row.measure}`));
 }

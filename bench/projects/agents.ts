@@ -41,7 +41,15 @@ export function bundled(program: string): string {
     const outfile = program.replace(/\.js$/, ".bundle.js");
     // Some peers have CommonJS dependencies that require Node's modules.
     const js = 'import { createRequire as cr } from "node:module"; const require = cr(import.meta.url);';
-    buildSync({ entryPoints: [program], outfile, bundle: true, minify: true, format: "esm", platform: "node", banner: { js } });
+    buildSync({
+      entryPoints: [program],
+      outfile,
+      bundle: true,
+      minify: true,
+      format: "esm",
+      platform: "node",
+      banner: { js },
+    });
     return outfile;
   });
 }

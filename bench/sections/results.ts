@@ -10,7 +10,11 @@ export default {
     const ours = once("result", () => compileProgram("toolwright", "result", {}));
     const theirs = once("zod result", () => compileProgram("AI SDK", "result", {}));
     async function row(measure: string, limit: string, atMost?: number): Promise<Row> {
-      const values = await warmMedians("results.js", { toolwright: [ours, limit], zod: [theirs, limit] }, quick ? 5 : 21);
+      const values = await warmMedians(
+        "results.js",
+        { toolwright: [ours, limit], zod: [theirs, limit] },
+        quick ? 5 : 21,
+      );
       return { measure, values, comparison: against(values, ["zod"], atMost) };
     }
     return [

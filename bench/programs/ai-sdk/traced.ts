@@ -6,5 +6,6 @@ import { tools } from "./tools.js";
 export function start(connection: { apiKey: string; baseURL: string; fetch: typeof fetch }) {
   const model = createAnthropic(connection)("claude-sonnet-5-6");
   const experimental_telemetry = { isEnabled: true, recordInputs: false, recordOutputs: false };
-  return (prompt: string) => streamText({ model, tools, prompt, stopWhen: stepCountIs(50), experimental_telemetry }).text;
+  return (prompt: string) =>
+    streamText({ model, tools, prompt, stopWhen: stepCountIs(50), experimental_telemetry }).text;
 }
