@@ -43,7 +43,10 @@ function selector(objects: Branch[], compile: Compile): Select | undefined {
   };
 }
 
-/** The first branch that takes `value` as it is, else the one result of repairs, else the fewest misses. */
+/** A deeper miss counts for less: the keys on the way to it fitted, so that is the branch which was meant. */
+const distanceOf = ({ misses }: Trial): number => misses.reduce((sum, { keys }) => sum + 1 / (1 + keys.length), 0);
+
+/** The first branch that takes `value` as it is, else the one result of repairs, else the closest. */
 function compete(rivals: Branch[], value: unknown, walk: Walk, expected: string): Trial {
   let trials: Trial[] = [];
   for (const { decode } of rivals) {
@@ -52,7 +55,7 @@ function compete(rivals: Branch[], value: unknown, walk: Walk, expected: string)
     trials.push(trial);
   }
   if (walk.repair !== "none") trials = rivals.map(({ decode }) => attempt(decode, value, walk));
-  const closest = trials.reduce((best, trial) => (trial.misses.length < best.misses.length ? trial : best));
+  const closest = trials.reduce((best, trial) => (distanceOf(trial) < distanceOf(best) ? trial : best));
   const differs = (it: Trial): boolean =>
     it !== closest && it.misses.length === 0 && fingerprint(it.value) !== fingerprint(closest.value);
   return trials.some(differs) ? { value, misses: [{ keys: [], expected: `exactly ${expected}`, value }] } : closest;

@@ -9,6 +9,7 @@ type Chain = { next: Chain; a?: 1 } | { next: Chain; b?: 1 } | null;
 /** Go. @tool */ function label(ids: number[], note: string, big?: boolean, count?: Int, either?: string | number) {}
 /** Go. @tool */ function ship(to: { zip: string }, speed: "slow" | "fast", note?: string, gift?: string | null) {}
 /** Go. @tool */ function pay(how: { by: "card"; last4: string } | { by: "cash" }) {}
+/** Go. @tool */ function match(by: { title: { has: string } } | { done: { is: boolean } }) {}
 /** Go. @tool */ function list(folder: Folder) {}
 /** Go. @tool */ function follow(chain: Chain) {}
 /** Go. @tool */ function remind(at: Date) {}
@@ -99,6 +100,10 @@ describe("messages", () => {
   test("a tagged union reports only the chosen branch", () => {
     expect(messageOf("pay", { how: { by: "card" } })).toBe("- how.last4: expected a string, got nothing.");
     expect(messageOf("pay", { how: { by: "iou" } })).toBe('- how.by: expected one of "card", "cash", got "iou".');
+  });
+
+  test("a union with no tag reports the branch whose keys were used", () => {
+    expect(messageOf("match", { by: { done: { iz: true } } })).toContain('by.done.iz: unknown key. Did you mean "is"?');
   });
 
   test("a fault in a recursive type has its whole path", () => {
