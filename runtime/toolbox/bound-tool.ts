@@ -4,6 +4,7 @@ import { requireDeps } from "../call/host-options.ts";
 import { childNeedsAnswer, needsAnswer } from "../errors/calls.ts";
 import { NO_USAGE } from "../model/usage.ts";
 import { MAX_CHARS } from "../results/json.ts";
+import { mapSchema } from "../spec/map-schema.ts";
 import { modelSchema } from "../spec/model-view.ts";
 import { type PauseKind, pausesOf } from "../spec/options.ts";
 import type { JsonSchema, ToolSpec } from "../spec/spec.ts";
@@ -52,7 +53,10 @@ export class BoundTool<Result = unknown> implements Tool<Result> {
   }
 
   get outputSchema(): JsonSchema | undefined {
-    return this.#definition.spec?.returns?.schema;
+    const schema = this.#definition.spec?.returns?.schema;
+    // Of a union, a result keeps what any member shows, which no one closed member would accept.
+    if (!schema || !JSON.stringify(schema).includes('"anyOf"')) return schema;
+    return mapSchema(schema, (each) => each.additionalProperties === false && delete each.additionalProperties);
   }
 
   /** The whole inputs of the doc comment, unless the model sees another schema than they were checked against. */
