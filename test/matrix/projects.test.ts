@@ -116,7 +116,7 @@ test("Jest hoists jest.mock, and measures coverage on the user's own lines", asy
     "--coverage",
     "--coverageReporters=text",
   ]);
-  expect(printed).toMatch(/tools\.ts .*\| 14-15,44/);
+  expect(printed, printed).toMatch(/tools\.ts .*\| 14-15,44/);
 });
 
 describe.for(["6", "7"] as const)("toolwright build on %s", (version) => {

@@ -33,11 +33,15 @@ test.for(CASES)("$name on $version, removeComments $removeComments: each save sh
     setMaximum(project, 5);
     await setTimeout(1000);
   }
+  // It also takes a save during a build to be older than that build's output.
+  const isIdle = () => route.name !== "tspc -b" || /Watching for file changes\.\s*$/.test(watcher.output);
 
   for (const maximum of [6, 7, 8]) {
+    await eventually(isIdle).toBe(true);
     setMaximum(project, maximum);
     await shows(`"maximum":${maximum}`);
   }
+  await eventually(isIdle).toBe(true);
   addSpeed(project);
   await shows('["slow","fast","warp"]');
 

@@ -2,6 +2,7 @@
 import { writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { diagnose } from "../diagnostics/catalogue.ts";
+import { SETUP_FAULTS } from "../diagnostics/setup-faults.ts";
 import { mayHoldTools } from "../phases.ts";
 import { fullPath, isJavaScript, realPathOf, withoutBom } from "../project/files.ts";
 import { hashOf } from "../project/inputs.ts";
@@ -23,6 +24,8 @@ export interface CompiledFile {
 
 /** The files that a route may hand over. Declaration files hold no code. */
 const SOURCE_FILE = /(?<!\.d)\.[cm]?[jt]sx?$/;
+
+const NO_USABLE_COMPILER: number[] = [SETUP_FAULTS.noCompiler.code, SETUP_FAULTS.unsupportedCompiler.code];
 
 /** Output keeps its comments, so a workspace's built package still looks as if it had tools to compile. */
 const isCompiled = (text: string): boolean => /toolwright\.\w+["'`]\)\s*(,\s*\{\s*value\b|\]\s*:)/.test(text);
@@ -72,8 +75,9 @@ export function compileFile(workspace: Workspace, path: string, code: string): C
     return compileFresh(workspace, fileName, text);
   } catch (error) {
     if (!(error instanceof BuildError)) throw error;
-    // JavaScript that only looks as if it might have tools needs no working project.
-    if (isJavaScript(fileName) && !findToolMark(fileName, text)) return undefined;
+    // JavaScript that only looks as if it might have tools, such as any subclass, needs no compiler to be installed.
+    const needsNoCompiler = isJavaScript(fileName) && !text.includes("toolwright") && !findToolMark(fileName, text);
+    if (needsNoCompiler && error.reports.every(({ code }) => NO_USABLE_COMPILER.includes(code))) return undefined;
     return { text, edits: [], reports: [...error.reports], watchFiles: [] };
   }
 }

@@ -91,7 +91,7 @@ function mappedToSource({ code, map }: Output, edited: EditedText): Output {
   const theirs = map ?? inline?.map;
   if (!theirs) return { code };
   const ours = mapToSource(typeof theirs === "string" ? theirs : JSON.stringify(theirs), edited);
-  return { code: `${inline?.code ?? code}\n${inlineMap(ours)}`, map: ours };
+  return { code: `${inline?.code ?? code}\n${inlineMap(ours)}`, map: JSON.parse(ours) };
 }
 
 function createTransformer(options: JestOptions = {}): Required<Transformer> {
