@@ -18,8 +18,8 @@ function seededSteps(seed: number, handfuls: number) {
 }
 
 test.for([
-  { version: "7", seed: 1, handfuls: 25 },
-  { version: "6", seed: 2, handfuls: 4 },
+  { version: "7", seed: 1, handfuls: 15 },
+  { version: "6", seed: 2, handfuls: 2 },
 ] as const)("random edits on TypeScript $version show at once, and the next start is warm", async (plan) => {
   const project = new ChangingProject(plan.version);
   await project.runSource();

@@ -16,7 +16,10 @@ function splitProject(version: Version, typesOptions: object = {}) {
   return project;
 }
 
-describe.for(COMPILER_ROUTES)("$name on $version", (route) => {
+/** `toolwright build` takes one path on 5.9 and 6. ts-patch is another version on each. */
+const DISTINCT = COMPILER_ROUTES.filter(({ name, version }) => name === "tspc" || version !== "5.9");
+
+describe.for(DISTINCT)("$name on $version", (route) => {
   const isPatched = route.name === "tspc";
   const withReferences = { ...route, build: isPatched ? [TSPC, "-b"] : route.build };
 

@@ -5,7 +5,12 @@ import { CLI, eventually, own, Sandbox, tarball, type Version } from "../routes/
 import { NODES } from "./nodes.ts";
 import { expectedReport, register } from "./routes.ts";
 
-describe.for(NODES)("Node $name", ({ path }) => {
+/** One of each way in which hooks run: on their own thread before and after it lost `require`, and on the main one. */
+const STANDS_FOR_OTHERS = /^(20\.(?!19)|22\.17|22\.22|26\.10)/;
+
+describe.for(NODES)("Node $name", ({ name, path }) => {
+  const testOnSome = test.runIf(STANDS_FOR_OTHERS.test(name) || NODES.length === 1);
+
   function projectOn(version?: Version, ...fixtures: string[]) {
     const project = new Sandbox(version, ...fixtures);
     project.node = path;
@@ -33,7 +38,7 @@ describe.for(NODES)("Node $name", ({ path }) => {
     expect(await project.fail(register("src/crash.ts"))).toMatch(THROW_SITE);
   });
 
-  test("toolwright mcp serves a file's tools", async () => {
+  testOnSome("toolwright mcp serves a file's tools", async () => {
     const project = projectOn("7", "all-forms");
     project.link("@modelcontextprotocol", own("@modelcontextprotocol"));
     project.write("src/served.ts", 'export { ship } from "./tools.js";');
@@ -46,7 +51,7 @@ describe.for(NODES)("Node $name", ({ path }) => {
     await eventually(() => server.output).toContain("2 slow none");
   });
 
-  test("--watch runs again when a file of types changes, also after a failure", async () => {
+  testOnSome("--watch runs again when a file of types changes, also after a failure", async () => {
     const project = projectOn("7", "all-forms");
     project.replace("src/types/order.ts", "@maximum", "@maxLength");
     const watcher = project.start(["--watch", ...register("src/main.ts")]);
@@ -57,7 +62,7 @@ describe.for(NODES)("Node $name", ({ path }) => {
     await eventually(() => watcher.output).toContain('"maximum":9');
   });
 
-  test("runs the tests of node --test, and a worker", async () => {
+  testOnSome("runs the tests of node --test, and a worker", async () => {
     const project = projectOn("7", "all-forms");
     project.write("src/tools.test.ts", 'import { Worker } from "node:worker_threads";\nnew Worker("./src/main.ts");');
     expect(await project.succeed(["--test", ...register("src/tools.test.ts")])).toContain("Which wing.");
