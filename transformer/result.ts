@@ -40,7 +40,7 @@ export type Slot = Span &
   );
 
 /** Where the guard of a function that may pause goes. Its `json` is the list of the check's arguments. */
-export type GuardSlot = Span &
+type GuardSlot = Span &
   (
     | { kind: "check"; isMethod: boolean; form: "block"; blockStart: number }
     /** Before an arrow function's expression, or around a function that a call has made. */

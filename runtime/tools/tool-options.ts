@@ -67,7 +67,7 @@ interface SharedOptions<Args = ToolArguments, Deps = AnyDeps> extends HookOption
 }
 
 /** A value of `fixed`. A function is called for each call, and may be async. To fix a function, return it from one. */
-export type FixedValue<Deps = AnyDeps> =
+type FixedValue<Deps = AnyDeps> =
   ((context: ToolContext<Deps>) => unknown) | string | number | boolean | bigint | object | null;
 
 /** The options of one tool. */

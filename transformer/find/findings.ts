@@ -49,7 +49,7 @@ export interface KitRequest {
 }
 
 /** A call of `schemaOf<T>()`. */
-export interface TypeRequest {
+interface TypeRequest {
   call: Syntax;
 }
 
