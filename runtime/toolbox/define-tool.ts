@@ -1,10 +1,11 @@
 /** Tools made at run time, with no build. */
 import { NESTING, type Nesting } from "../call/nesting.ts";
 import { inputNotAnObject } from "../errors/schemas.ts";
+import { optionError } from "../errors/tools.ts";
 import { mapSchema } from "../spec/map-schema.ts";
 import type { JsonSchema, Shape } from "../spec/spec.ts";
 import { ownValue } from "../tools/compiled.ts";
-import { optionError, type ToolDefinition, withOptions } from "../tools/definition.ts";
+import { type ToolDefinition, withOptions } from "../tools/definition.ts";
 import { jsonSchemaOf } from "../tools/foreign-schema.ts";
 import type { StandardSchema } from "../tools/standard-schema.ts";
 import type { ToolOptions } from "../tools/tool-options.ts";

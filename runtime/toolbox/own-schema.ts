@@ -2,10 +2,11 @@
 import { decoderFor, modelDecoder } from "../call/arguments.ts";
 import type { Decoded } from "../decode/index.ts";
 import { noOutputSchema, unknownDraft } from "../errors/schemas.ts";
+import { notCompiled } from "../errors/tools.ts";
 import { type AnySchema, mapSchema } from "../spec/map-schema.ts";
 import { pausesOf } from "../spec/options.ts";
 import type { JsonSchema, Shape, TypeSpec } from "../spec/spec.ts";
-import { accepted, notCompiled, parseSpec } from "../tools/compiled.ts";
+import { accepted, parseSpec } from "../tools/compiled.ts";
 import type { ToolDefinition } from "../tools/definition.ts";
 import type { Schema, Validation } from "../tools/standard-schema.ts";
 import type { Tool } from "../tools/types.ts";

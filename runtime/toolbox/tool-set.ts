@@ -1,9 +1,10 @@
 /** The tools of one scope, an Agent or a Task, by name. */
 
 import { cannotRemove, duplicateTool } from "../errors/runs.ts";
+import { nameOf } from "../errors/tools.ts";
 import { isPlain } from "../spec/copy.ts";
 import { didYouMean } from "../spec/nearest.ts";
-import { nameOf, unwrap } from "../tools/compiled.ts";
+import { unwrap } from "../tools/compiled.ts";
 import { DEFINITION, type ToolDefinition } from "../tools/definition.ts";
 import type { Tool, ToolSource } from "../tools/types.ts";
 import type { BoundTool } from "./bound-tool.ts";

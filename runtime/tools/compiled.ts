@@ -2,8 +2,6 @@
 import { buildFailed, newerSpec } from "../errors/tools.ts";
 import { KEYS, type Refusal, SPEC_VERSION } from "../spec/spec.ts";
 
-export { nameOf, notCompiled } from "../errors/tools.ts";
-
 export const TOOL_SPEC = Symbol.for(KEYS.tool);
 export const KIT_SPEC = Symbol.for(KEYS.kit);
 const SITE = Symbol.for(KEYS.site);

@@ -7,8 +7,6 @@ import type { StandardSchema } from "./standard-schema.ts";
 import type { ToolOptions } from "./tool-options.ts";
 import type { HookOptions, ToolArguments, ToolContext } from "./types.ts";
 
-export { optionError };
-
 /** On a `Tool` and on what `tool(fn)` returns: its definition. */
 export const DEFINITION = Symbol.for("toolwright.definition");
 

@@ -1,6 +1,7 @@
 /** What two calls must have in common to share a result. */
 import { untilAborted } from "../../base/abort.ts";
-import { optionError, type ToolDefinition } from "../../tools/definition.ts";
+import { optionError } from "../../errors/tools.ts";
+import type { ToolDefinition } from "../../tools/definition.ts";
 import { contextOf } from "../context.ts";
 import type { Call } from "../policy.ts";
 import { canonicalText } from "./snapshot.ts";

@@ -1,9 +1,10 @@
 import { EventEmitter, on } from "node:events";
 import type { CallToolResult, Tool as RemoteTool } from "@modelcontextprotocol/client";
+import { optionError } from "../../../errors/tools.ts";
 import { didYouMean } from "../../../spec/nearest.ts";
 import { BoundTool } from "../../../toolbox/bound-tool.ts";
 import { ToolGroup } from "../../../toolbox/group.ts";
-import { optionError, type ToolDefinition, withOptions } from "../../../tools/definition.ts";
+import { type ToolDefinition, withOptions } from "../../../tools/definition.ts";
 import { applyKitOptions } from "../../../tools/kit-options.ts";
 import type { KitOptions, ToolOptions } from "../../../tools/tool-options.ts";
 import type { ToolArguments, ToolContext } from "../../../tools/types.ts";
