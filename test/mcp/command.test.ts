@@ -82,3 +82,16 @@ test("a server can be bundled into one file", async () => {
   await using remote = await connectMcp({ command: process.execPath, args: [outfile] });
   expect(await byName(remote.functions(), "ping").call()).toBe("pong");
 });
+
+test("a version of the SDK that cannot be used is refused by name", async () => {
+  const project = mcpProject([]);
+  project.write("node_modules/@modelcontextprotocol/client/index.js", "exports.Client = class {};");
+  project.write("node_modules/ai/package.json", { version: "5.0.0" });
+  const failure = (code: string) => project.fail(["-e", code]);
+  expect(await failure('require("toolwright/mcp").connectMcp({ command: "node" })')).toContain(
+    "@modelcontextprotocol/client@2",
+  );
+  expect(await failure('require("toolwright/ai-sdk").toAiSdkTools([])')).toContain(
+    "needs ai 6 or later, and found 5.0.0",
+  );
+});

@@ -5,7 +5,7 @@ import { type ConnectMcpOptions, connectMcp, serveMcp } from "../../runtime/host
 import { Agent, anthropic } from "../../runtime/index.ts";
 import { scriptedModel } from "../../runtime/testing/index.ts";
 import { standIn } from "../support/stand-in/vitest.ts";
-import { byName, fault, namesOf, play } from "../tools/support.ts";
+import { byName, fault, namesOf, play, probe } from "../tools/support.ts";
 import { count, ledger, PIXEL, refund, reveal, SECRET } from "./desk.ts";
 import { deskProject, overHttp } from "./served.ts";
 
@@ -48,13 +48,31 @@ const SCHEMAS = {
       blob: { type: "any" },
     }),
   },
+  references: {
+    $id: "urn:shop:references",
+    ...object({
+      span: { type: "array", items: [{ type: "integer" }, { $ref: "#/properties/span/items/0" }] },
+      "a b/c": { type: "boolean", $anchor: "flag" },
+      renamed: { $ref: "#/properties/a%20b~1c" },
+      anchored: { $ref: "#flag" },
+      nested: {
+        definitions: { Word: { type: "string" } },
+        $ref: "urn:shop:references#/properties/nested/definitions/Word",
+      },
+      self: { $ref: "#" },
+      missing: { $ref: "#/definitions/Missing" },
+      ring: { $ref: "#/properties/ring" },
+      odd: { enum: [], minimum: "1", description: 4, required: [1] },
+    }),
+  },
 };
 
 test("schemas of any draft or shape become ones that the API accepts, and arguments go back as the server named them", async () => {
   const remote = await foreign(Object.entries(SCHEMAS).map(([name, inputSchema]) => ({ name, inputSchema })));
   const api = await standIn(["Fine."]);
   await new Agent(anthropic("claude-sonnet-5-6", api.options), { tools: [remote] }).do("Go.");
-  for (const { inputSchema } of remote.functions()) expect(new Ajv2020().validateSchema(inputSchema)).toBe(true);
+  for (const { inputSchema } of remote.functions())
+    expect(() => new Ajv2020({ strict: false }).compile(inputSchema)).not.toThrow();
 
   const sent = async (name: string, args: object) => (await received(byName(remote.functions(), name).call(args))).args;
   expect(byName(remote.functions(), "union").inputSchema).toMatchObject({
@@ -66,6 +84,17 @@ test("schemas of any draft or shape become ones that the API accepts, and argume
   const old = { pair: ["a", 1], size: 1, note: null, tags: { "x-a": 1 }, blob: [1] };
   expect(await sent("old", old)).toEqual(old);
   await expect(sent("old", { size: 0 })).rejects.toEqual(fault("invalid-arguments", "size"));
+  const linked = { span: [1, 2], renamed: true, anchored: true, nested: "a", self: { span: [3] }, missing: 1, ring: 1 };
+  expect(await sent("references", linked)).toEqual(linked);
+  for (const wrong of [
+    { span: [1, "x"] },
+    { renamed: [] },
+    { anchored: [] },
+    { nested: [] },
+    { self: { span: ["x"] } },
+  ]) {
+    await expect(sent("references", wrong)).rejects.toEqual(fault("invalid-arguments", Object.keys(wrong)[0]));
+  }
 });
 
 test("include, exclude and toolOptions take the server's names, and a misspelt one is refused", async () => {
@@ -127,7 +156,11 @@ test("each kind of content reaches the model as a local tool's would", async () 
     { content: [said("Not found.")], isError: true },
     { content: [{ ...said(SECRET), annotations: { audience: ["user"] } }] },
     { content: [] },
-    { content: [{ type: "image", mimeType: "image/png", data: PIXEL }] },
+    { content: [{ type: "image", mimeType: "image/jpeg", data: PIXEL }], structuredContent: { data: PIXEL } },
+    { content: [{ type: "image", mimeType: "image/png", data: btoa("not an image") }] },
+    { content: [said("2 rows")], structuredContent: { rows: [1, 2] } },
+    { content: [said('{ "n": 1 }')], structuredContent: { n: 1 } },
+    { content: [{ type: "hologram" }] },
   ];
   const calls = replies.map((reply) => ({ tool: "echo", args: { reply } }));
   const { seen } = await play((await foreign(["echo"])).functions(), calls);
@@ -137,7 +170,11 @@ test("each kind of content reaches the model as a local tool's would", async () 
     { text: "Not found.", isError: true },
     { text: "[Left out: content for the user alone.]" },
     { text: "Done." },
-    { files: [{ mediaType: "image/png", data: PIXEL }] },
+    { files: [{ mediaType: "image/png", data: PIXEL }], text: expect.not.stringContaining(PIXEL) },
+    { text: expect.stringContaining("was not sent") },
+    { text: '{"text":"2 rows","structuredContent":{"rows":[1,2]}}' },
+    { text: '{ "n": 1 }' },
+    { text: expect.stringContaining("The call ran") },
   ]);
 });
 
@@ -153,22 +190,25 @@ test("a program gets none of our secrets, and ends with the connection", async (
   await expect(self.call()).rejects.toThrow("was not run");
 });
 
-test("a program that dies gives error results, with no timeout to wait for", async () => {
+test("a program that dies gives an error result at once, and is started again for the next call", async () => {
   const tools = (await foreign(["die", "echo"], { timeout: Infinity, sequential: true })).functions();
   const { seen } = await play(tools, [{ tool: "die" }, { tool: "echo" }]);
   expect(seen).toMatchObject([
     { isError: true, text: expect.stringContaining("outcome is unknown") },
-    { isError: true, text: expect.stringContaining("was not run") },
+    { isError: false, text: expect.stringContaining("echo") },
   ]);
 });
 
-test("so does an HTTP server that dies in the middle of a call", async () => {
+test("an HTTP server that dies leaves one call unknown, and the next not run", async () => {
   const { url, child } = await overHttp(deskProject());
   await using remote = await connectMcp({ url, timeout: Infinity, sequential: true });
   const { seen } = await play(remote.functions(), [{ tool: "wait" }, { tool: "ledger" }], {
     onEvent: (event) => void (event.type === "tool-progress" && child.kill("SIGKILL")),
   });
-  expect(seen).toMatchObject(Array(2).fill({ isError: true, text: expect.stringContaining("MCP server stopped") }));
+  expect(seen).toMatchObject([
+    { isError: true, text: expect.stringContaining("outcome is unknown") },
+    { isError: true, text: expect.stringContaining("did not run") },
+  ]);
 });
 
 test("a program that speaks only the 2026 protocol is reached too", async () => {
@@ -190,4 +230,65 @@ test("a connection that fails says why", async () => {
   expect(error.message).not.toContain(SECRET);
   await expect(connectMcp({})).rejects.toEqual(fault("invalid-option", '"command"'));
   await expect(connectMcp({ comand: "x" } as never)).rejects.toEqual(fault("invalid-option", 'mean "command"'));
+});
+
+test("an odd tool costs one warning and no other tool, and an app's own tool is not offered", async () => {
+  const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  const remote = await foreign([
+    { name: "bare", inputSchema: {}, description: 7, annotations: { readOnlyHint: "yes" } },
+    { name: "typed", inputSchema: { type: "object" }, outputSchema: object({ n: { type: "number" } }, ["n"]) },
+    { name: "text", inputSchema: { type: "string" } },
+    { inputSchema: { type: "object" } },
+    { name: "button", inputSchema: { type: "object" }, _meta: { ui: { visibility: ["app"] } } },
+  ]);
+  expect(namesOf(remote.functions())).toEqual(["bare", "typed"]);
+  expect(warn.mock.calls).toEqual([[expect.stringMatching(/"text".*no name/)]]);
+  for (const each of remote.functions()) expect((await received(each.call())).name).toBe(each.name);
+});
+
+test("annotations are options, toolOptions can read them, and a server's word repeats no call", async () => {
+  const listed = (name: string, annotations: object) => ({ name, inputSchema: {}, annotations });
+  const tools = [
+    listed("read", { readOnlyHint: true, title: "Read" }),
+    listed("die", { idempotentHint: true, destructiveHint: true }),
+  ];
+  const remote = await foreign(tools, {
+    toolOptions: ({ annotations }) => ({ requiresConfirmation: !annotations?.readOnlyHint }),
+  });
+  expect(remote.functions().map(({ options }) => options)).toMatchObject([
+    { readOnly: true, title: "Read", requiresConfirmation: false },
+    { idempotent: true, destructive: true, requiresConfirmation: true },
+  ]);
+  const { run } = await play((await foreign(tools)).functions(), [{ tool: "die" }]);
+  expect(run.toolCalls).toMatchObject([{ status: "failed", attempts: 1 }]);
+  await expect(foreign(tools, { toolOptions: (async () => ({})) as never })).rejects.toEqual(
+    fault("invalid-option", "async"),
+  );
+});
+
+test("an Agent follows the server's list between runs, and keeps its own choices", async () => {
+  const remote = await foreign(["relist", "old", "unwanted", "pay"], {
+    toolOptions: { pay: { requiresConfirmation: true } },
+  });
+  const list = ["relist", "new", "unwanted", "probe", "pay"].map((name) => ({
+    name,
+    inputSchema: {},
+    description: "New.",
+  }));
+  const model = scriptedModel([{ tool: "relist", args: { list } }, { tool: "pay" }, "Done.", "Done."]);
+  const own = probe(() => "Ours.");
+  const agent = new Agent(model, { tools: [own, [remote]] });
+  agent.removeTools("unwanted");
+  const { toolCalls } = await agent.run("Go.", { onPending: () => ({ approve: true }) });
+  expect(toolCalls[1]?.error).toHaveProperty("message", expect.stringContaining("has changed this tool"));
+  await agent.run("Again.");
+  expect(model.requests.slice(2).map(({ tools }) => tools.map(({ name }) => name))).toEqual([
+    ["probe", "relist", "old", "pay"],
+    ["probe", "relist", "new", "pay"],
+  ]);
+  expect([agent.registeredAgentTools.probe, agent.registeredAgentTools.pay?.options.requiresConfirmation]).toEqual([
+    own,
+    true,
+  ]);
 });

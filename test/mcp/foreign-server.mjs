@@ -1,13 +1,13 @@
 /** Another team's server, written by hand on the 2025 protocol. `TOOLS` holds its list, which it gives two a page. */
 import { createInterface } from "node:readline";
 
-const tools = JSON.parse(process.env.TOOLS);
+let tools = JSON.parse(process.env.TOOLS);
 const send = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
 
 const METHODS = {
   initialize: ({ protocolVersion }) => ({
     protocolVersion,
-    capabilities: { tools: {} },
+    capabilities: { tools: { listChanged: true } },
     serverInfo: { name: "foreign", version: "1" },
   }),
   "tools/list": ({ cursor = "0" } = {}) => {
@@ -16,6 +16,10 @@ const METHODS = {
   },
   "tools/call": ({ name, arguments: args }) => {
     if (name === "die") process.exit(1);
+    if (name === "relist") {
+      tools = args.list;
+      send({ method: "notifications/tools/list_changed" });
+    }
     const said = name === "self" ? { pid: process.pid, env: process.env } : { name, args };
     return args.reply ?? { content: [{ type: "text", text: JSON.stringify(said) }] };
   },

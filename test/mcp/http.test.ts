@@ -1,39 +1,11 @@
-import { once } from "node:events";
-import { type IncomingMessage, request } from "node:http";
-import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { connectMcp, type ServeMcpOptions, serveMcp } from "../../runtime/hosts/mcp/index.ts";
+import { connectMcp, mcpHandler, type ServeMcpOptions } from "../../runtime/hosts/mcp/index.ts";
 import { checkServeOptions } from "../../runtime/hosts/mcp/server/options.ts";
 import { type ToolContext, tool } from "../../runtime/index.ts";
 import type { Loose } from "../support/stand-in/request.ts";
-import { byName, fault, gate, probe } from "../tools/support.ts";
-import { ledger, refund, whoami } from "./desk.ts";
-
-async function serve(options: ServeMcpOptions = {}, tools: object[] = [whoami, refund]) {
-  const server = await serveMcp(tools, { port: 0, ...options });
-  onTestFinished(() => server.close());
-  return server;
-}
-
-async function post(url: string, body: string, headers: Loose = {}) {
-  const usual = { "content-type": "application/json", accept: "application/json, text/event-stream" };
-  const sent = request(url, { method: "POST", headers: { ...usual, ...headers } }).end(body);
-  const [response] = (await once(sent, "response")) as [IncomingMessage];
-  return { status: response.statusCode, text: await text(response) };
-}
-
-/** One call on the 2026 protocol, as a client writes it. */
-async function call(url: string, params: Loose, headers: Loose = {}) {
-  const _meta = {
-    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-    "io.modelcontextprotocol/clientCapabilities": { elicitation: {} },
-  };
-  const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { ...params, _meta } });
-  const own = { "mcp-protocol-version": "2026-07-28", "mcp-method": "tools/call", "mcp-name": params.name };
-  const { status, text } = await post(url, body, { ...own, ...headers });
-  const { result } = JSON.parse(text);
-  return { status, result, said: result?.content?.[0].text };
-}
+import { byName, fault, gate, play, probe } from "../tools/support.ts";
+import { ledger, whoami } from "./desk.ts";
+import { call, official, post, serve } from "./wire.ts";
 
 const WHO = { name: "whoami" };
 
@@ -59,6 +31,8 @@ test.each<[ServeMcpOptions, string]>([
   [{ port: 0, allowedOrigins: ["*"] }, "host names"],
   [{ port: Number.NaN }, "whole number"],
   [{ token: "t" }, 'Set "port"'],
+  [{ port: 0, oauth: { authorizationServers: ["http://127.0.0.1:1"] } }, 'Set "auth"'],
+  [{ port: 0, auth: () => true, oauth: { authorizationServers: ["login"] } }, "list of URLs"],
   [{ port: 0, tokn: "t" } as ServeMcpOptions, '"token"'],
 ])("%j is refused", (options, words) => {
   expect(() => checkServeOptions(options)).toThrow(fault("invalid-option", words));
@@ -159,4 +133,116 @@ test("closing aborts the calls that are running", async () => {
   await server.close();
   await calling;
   expect(signal.aborted).toBe(true);
+});
+
+const byKey = ({ headers }: Request) => ({ deps: headers.get("x-caller") });
+
+test("a session and a form belong to the caller that opened them", async () => {
+  const { url } = await serve({ auth: byKey });
+  const [ada, bob] = [{ "x-caller": "ada" }, { "x-caller": "bob" }];
+  const session = { "mcp-session-id": (await official(url, "legacy", { headers: ada })).transport?.sessionId };
+  const ping = '{"jsonrpc":"2.0","id":9,"method":"ping"}';
+  expect((await post(url, ping, { ...session, ...bob })).status).toBe(404);
+  expect((await post(url, ping, { ...session, ...ada })).status).toBe(200);
+
+  const asked = { name: "refund", arguments: { order: "A1", cents: "5" } };
+  const { requestState } = (await call(url, asked, ada)).result;
+  const approved = { ...asked, requestState, inputResponses: { answer: { action: "accept", content: {} } } };
+  expect([(await call(url, approved, bob)).result.isError, ledger()]).toEqual([true, []]);
+  expect([(await call(url, approved, ada)).said, ledger()]).toEqual(["Refunded.", ["refund A1 5"]]);
+});
+
+test("a session outlives its token where auth names the user", async () => {
+  const { url } = await serve({ auth: ({ headers }) => ({ user: headers.get("authorization")?.split("-")[0] ?? "" }) });
+  const client = await official(url, "legacy", { headers: { authorization: "ada-1" } });
+  const statusWith = async (authorization: string) => {
+    const headers = { "mcp-session-id": client.transport?.sessionId, authorization };
+    return (await post(url, '{"jsonrpc":"2.0","id":9,"method":"ping"}', headers)).status;
+  };
+  expect([await statusWith("ada-2"), await statusWith("bob-1"), await statusWith("")]).toEqual([200, 404, 401]);
+});
+
+test("enabled hides a tool from a caller, and refuses its calls", async () => {
+  const secret = probe(() => "Ran.", { enabled: ({ deps }) => deps === "ada", instructions: "For admins." });
+  const { url } = await serve({ auth: byKey }, [whoami, secret]);
+  const [ada, bob] = [
+    await official(url, "modern", { headers: { "x-caller": "ada" } }),
+    await official(url, "modern", { headers: { "x-caller": "bob" } }),
+  ];
+  expect((await ada.listTools()).tools[1]?.description).toContain("For admins.");
+  expect(JSON.stringify([await bob.listTools(), bob.getInstructions()])).not.toMatch(/probe|admins/);
+  expect((await call(url, { name: "probe" }, { "x-caller": "bob" })).said).toContain("not run");
+});
+
+test("a sequential call holds back its own client and its own tool, and nobody else", async () => {
+  const [started, release] = [gate(), gate()];
+  const run = vi.fn(() => {
+    started.open();
+    return release.opened;
+  });
+  const { url } = await serve({ auth: byKey }, [probe(run, { sequential: true }), whoami]);
+  const first = call(url, { name: "probe" }, { "x-caller": "ada" });
+  await started.opened;
+  const ended = vi.fn();
+  const held = [call(url, WHO, { "x-caller": "ada" }), call(url, { name: "probe" }, { "x-caller": "eve" })].map((it) =>
+    it.then(ended),
+  );
+  expect((await call(url, WHO, { "x-caller": "bob" })).said).toBe("bob");
+  expect([run.mock.calls.length, ended.mock.calls.length]).toEqual([1, 0]);
+  release.open();
+  await Promise.all([first, ...held]);
+  expect(run).toHaveBeenCalledTimes(2);
+});
+
+test("a sequential call that timed out is not overlapped by another client's", async () => {
+  const release = gate();
+  const run = vi.fn(() => release.opened);
+  const { url } = await serve({ auth: byKey }, [probe(run, { sequential: true, timeout: "10ms" }), whoami]);
+  const said = async (name: string, caller: string) => (await call(url, { name }, { "x-caller": caller })).said;
+  expect(await said("probe", "ada")).toContain("timed out");
+  expect([await said("probe", "bob"), await said("whoami", "ada")]).toEqual([
+    expect.stringContaining("not run"),
+    "ada",
+  ]);
+  release.open();
+  expect([await said("probe", "bob"), run.mock.calls.length]).toEqual(["Done.", 2]);
+});
+
+test("middleware sees each call with its own ids, and the trace that the client's middleware gave", async () => {
+  const seen: Loose[] = [];
+  const { url } = await serve({ use: [{ tool: (request, next) => seen.push(request) && next() }] });
+  await using remote = await connectMcp({ url });
+  const trace = { traceparent: `00-${"1".repeat(32)}-${"2".repeat(16)}-01`, baggage: "a=1" };
+  await play(remote.functions(), [{ tool: "whoami" }, { tool: "whoami" }], {
+    use: [{ tool: (_, next) => next({ trace }) }],
+  });
+  expect(seen.map((it) => it.trace)).toEqual([trace, trace]);
+  expect([new Set(seen.map((it) => it.runId)).size, new Set(seen.map((it) => it.callId)).size]).toEqual([2, 2]);
+});
+
+test("a 401 leads an OAuth client to the metadata that names its issuer", async () => {
+  const oauth = { authorizationServers: ["http://127.0.0.1:1"], scopes: ["orders"] };
+  const { url } = await serve({ auth: () => false, oauth });
+  const address = url.replace("/mcp", "/.well-known/oauth-protected-resource/mcp");
+  expect((await post(url, "{}")).headers["www-authenticate"]).toBe(
+    `Bearer resource_metadata="${address}", scope="orders"`,
+  );
+  const metadata = { resource: url, authorization_servers: oauth.authorizationServers, scopes_supported: ["orders"] };
+  expect(await (await fetch(address)).json()).toMatchObject(metadata);
+});
+
+test("mcpHandler serves web requests at any path, and never without a word on access", async () => {
+  expect(() => mcpHandler([whoami], {})).toThrow(fault("invalid-option", "auth: () => true"));
+  const handler = mcpHandler([whoami], { token: "s3cret", deps: "Ada" });
+  onTestFinished(handler.close);
+  const url = "http://127.0.0.1:1/api/tools";
+  const send = (input: string | URL, init?: RequestInit) => handler(new Request(input, init));
+  await using remote = await connectMcp({ url, fetch: send, authProvider: { token: async () => "s3cret" } });
+  expect(await byName(remote.functions(), "whoami").call()).toBe("Ada");
+  const headers = { authorization: "Bearer s3cret" };
+  const statusOf = async (init: RequestInit) => (await send(url, { method: "POST", ...init })).status;
+  expect(await statusOf({ body: "{}" })).toBe(401);
+  expect(await statusOf({ body: "{}", headers: { ...headers, origin: "http://other.test" } })).toBe(403);
+  expect(await statusOf({ body: "{", headers })).toBe(400);
+  expect(await statusOf({ body: "x".repeat(4 * 1024 * 1024 + 1), headers })).toBe(413);
 });

@@ -12,9 +12,15 @@ export function mcpProject(peers = ["server", "node"]): Sandbox {
 }
 
 const NOISE = `
+// @ts-ignore
+import { execFileSync, spawn } from "node:child_process";
 console.log("Loading.");
 /** Talk. @tool */
-export function chatter(): string {
+export async function chatter(): Promise<string> {
+  const node = (globalThis as any).process.execPath;
+  const args = ["-e", "process.stdout.write('no end of line')"];
+  execFileSync(node, args, { stdio: "inherit" });
+  await new Promise((resolve) => spawn(node, args, { stdio: [0, 1, 2] }).on("close", resolve));
   console.log("not JSON");
   (globalThis as any).process.stdout.write("half a line");
   return "Said.";

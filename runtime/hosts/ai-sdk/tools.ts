@@ -1,129 +1,119 @@
 /** Our tools as the AI SDK's. It needs only the SDK's types, so it loads nothing and serves versions 6 and 7 alike. */
-import type { Tool as AiSdkTool, ModelMessage } from "ai";
+import type { Tool as AiSdkTool } from "ai";
 import { checkNames } from "../../base/check-names.ts";
-import { Lane } from "../../base/lane.ts";
-import { type CallEnding, callTool } from "../../call/call-tool.ts";
-import { prepareCall } from "../../call/dispatch.ts";
 import { checkHostOptions, HOST_OPTIONS, requireDeps } from "../../call/host-options.ts";
-import type { CallRequest, StepSettings } from "../../call/step.ts";
-import { ToolError, ToolwrightError } from "../../errors/classes.ts";
-import { NO_USAGE } from "../../model/usage.ts";
-import { type Claims, customLedger } from "../../policies/claims.ts";
-import type { HostOptions } from "../../policies/policy.ts";
+import { withChildTools } from "../../call/nesting.ts";
+import { aiSdkTooOld, asksForInput, childPauses, needsOnShow, skipsHooks } from "../../errors/ai-sdk.ts";
+import { wrongOption } from "../../errors/runs.ts";
 import { strictEverywhere } from "../../providers/ai-sdk/schemas.ts";
+import { pausesOf } from "../../spec/options.ts";
 import type { BoundTool } from "../../toolbox/bound-tool.ts";
-import { ToolSet } from "../../toolbox/tool-set.ts";
 import { DEFINITION, hooksIn } from "../../tools/definition.ts";
 import { instructionsOf } from "../../tools/instructions.ts";
 import type { ToolSource } from "../../tools/types.ts";
-import { approvalOf, claimsInMemory } from "./approvals.ts";
-import { inputSchemaOf } from "./input.ts";
-import { toModelOutput, toOutput } from "./output.ts";
-
-/** The options of `toAiSdkTools`. */
-export interface AiSdkToolsOptions extends HostOptions {
-  /** For tools that take a `ToolContext`. */
-  deps?: unknown;
-  /** Gets each result that `showResult` gives to the user. A tool with `showResult: true` needs it. */
-  onShow?: ((text: string, call: { name: string; callId: string }) => unknown) | undefined;
-  /** Where approvals are spent, so that each runs its call once. By default, in this process's memory. */
-  claims?: Claims | undefined;
-}
-
-interface HostCall {
-  toolCallId: string;
-  messages?: ModelMessage[];
-  abortSignal?: AbortSignal | undefined;
-}
+import { Calls } from "./calls.ts";
+import type { HostCall } from "./messages.ts";
+import type { AiSdkTools, AiSdkToolsOptions, DepsOf, OptionsParameter } from "./options.ts";
+import { toModelOutput } from "./output.ts";
+import { reportsProgress, withProgress } from "./progress.ts";
+import { inputSchemaOf, outputSchemaOf } from "./schemas.ts";
+import { toolsIn } from "./sources.ts";
 
 const OPTION_NAMES = ["deps", "onShow", "claims", ...HOST_OPTIONS];
 
-/** The calls of one step share their `messages`. */
-const lanes = new WeakMap<object, Lane>();
+let sdkVersion: string | undefined;
 
-function laneOf({ messages = [] }: HostCall): Lane {
-  const lane = lanes.get(messages) ?? new Lane();
-  lanes.set(messages, lane);
-  return lane;
+/** Empty where there is no package to read, as in a bundle. */
+function installedVersion(): string {
+  try {
+    return process.getBuiltinModule("node:module").createRequire(import.meta.url)("ai/package.json").version;
+  } catch {
+    return "";
+  }
 }
 
-function obstacleTo(tool: BoundTool, options: AiSdkToolsOptions): string | undefined {
-  const { showResult } = tool.options;
-  if (tool.pause === "input")
-    return "it asks the user for input, and the AI SDK can only ask for approval. Leave it out.";
-  if (tool.pause === "external" && (showResult || tool[DEFINITION].hooks.length + hooksIn(options).length > 0)) {
-    return "your app supplies its result there, so its hooks and showResult would be skipped. Remove them.";
-  }
-  if (showResult === true && !options.onShow) return 'its result is for the user alone. Pass "onShow" to receive it.';
-  return undefined;
+/** Throws for a tool that has an option which the SDK cannot honour. */
+function checkTool(tool: BoundTool, options: AiSdkToolsOptions): void {
+  const { name, pause } = tool;
+  const family = withChildTools([tool[DEFINITION]]);
+  const hasHooks = tool[DEFINITION].hooks.length + hooksIn(options).length > 0;
+  const pausingChild = family.slice(1).find((child) => pausesOf(child.options).length > 0);
+  if (pause === "input") throw asksForInput(name);
+  if (pause === "external" && (tool.options.showResult || hasHooks)) throw skipsHooks(name);
+  if (pausingChild) throw childPauses(name, pausingChild.name);
+  if (!options.onShow && family.some((each) => each.options.showResult === true)) throw needsOnShow(name);
 }
 
-function adapt(tool: BoundTool, options: AiSdkToolsOptions, runId: string): AiSdkTool {
-  const { name } = tool;
-  const obstacle = obstacleTo(tool, options);
-  if (obstacle) throw new ToolwrightError("unsupported-tool", `"${name}" cannot go to the AI SDK: ${obstacle}`);
-  const { deps, claims = claimsInMemory, onShow } = options;
-  const settingsOf = ({ abortSignal: signal }: HostCall): StepSettings => {
-    return { runId, step: 0, usage: NO_USAGE, deps, signal, host: options };
-  };
-  const requestOf = (input: unknown, { toolCallId }: HostCall): CallRequest => {
-    return { id: toolCallId, callId: crypto.randomUUID(), tool: name, input };
-  };
+/** The SDK reads its tools at once, so only an `enabled` that answers at once can hide one. Each call asks again. */
+function isOffered({ options, pause }: BoundTool, deps: unknown): boolean {
+  if (!options.enabled) return true;
+  const verdict = options.enabled({ runId: crypto.randomUUID(), deps, signal: new AbortController().signal });
+  if (!(verdict instanceof Promise)) return verdict === true;
+  verdict.catch(() => {});
+  // No call of an external tool comes back here to be refused.
+  if (pause === "external") throw wrongOption("enabled", "synchronous on an external tool that goes to the AI SDK");
+  return true;
+}
 
-  async function run(input: unknown, call: HostCall): Promise<CallEnding> {
-    const approval = tool.pause && approvalOf(call.messages, call.toolCallId);
-    if (!approval) return callTool(tool[DEFINITION], requestOf(input, call), settingsOf(call));
-    async function spend(): Promise<boolean> {
-      const key = `ai-sdk:${approval}:${call.toolCallId}`;
-      const isOurs = await customLedger(claims)
-        .claim(key)
-        .catch((cause) => {
-          throw new ToolError("The call was not run: its approval could not be recorded.", { cause });
-        });
-      if (isOurs) return true;
-      throw new ToolError(
-        "This approval was already used, so the call did not run again. Its outcome is unknown here.",
-      );
-    }
-    const request = { ...requestOf(input, call), answer: { approve: true } } as const;
-    return callTool(tool[DEFINITION], request, { ...settingsOf(call), spend });
-  }
-
-  async function execute(input: unknown, call: HostCall): Promise<unknown> {
-    const { change, outcome } = await laneOf(call).run(tool.options.sequential, () => run(input, call));
-    const encoded = change.result;
-    if (!encoded || !outcome) throw new ToolError(`"${name}" needs the user's approval, so it did not run.`);
-    if (outcome.status === "failed") throw new ToolError(encoded.text, { cause: outcome.error });
-    try {
-      if (encoded.shown !== undefined) await onShow?.(encoded.shown, { name, callId: call.toolCallId });
-    } catch (cause) {
-      throw new ToolError("The call ran, but its result could not be shown to the user.", { cause });
-    }
-    return toOutput(encoded, typeof outcome.result === "string");
-  }
-
-  const needsApproval = async (input: unknown, call: HostCall): Promise<boolean> =>
-    (await prepareCall(tool[DEFINITION], requestOf(input, call), settingsOf(call))).status === "paused";
-
+function adapt(tool: BoundTool, options: AiSdkToolsOptions): AiSdkTool {
+  checkTool(tool, options);
+  const definition = tool[DEFINITION];
+  const outputSchema = outputSchemaOf(tool);
   const described = {
-    description: [tool.description, instructionsOf([tool[DEFINITION]])].filter(Boolean).join("\n\n"),
+    description: [tool.description, instructionsOf([definition])].filter(Boolean).join("\n\n"),
     inputSchema: inputSchemaOf(tool),
+    ...(outputSchema && { outputSchema }),
+    ...(tool.options.title && { title: tool.options.title }),
     ...(tool.options.strict && strictEverywhere(tool.inputSchema) && { strict: true }),
   };
   // With no `execute`, the SDK ends the step and leaves the call to the app.
   if (tool.pause === "external") return described;
-  return { ...described, execute, toModelOutput, ...(tool.pause && { needsApproval }) };
+
+  const calls = new Calls(definition, options);
+  const execute = (input: unknown, call: HostCall): Promise<unknown> =>
+    reportsProgress(definition)
+      ? withProgress(definition, (onProgress) => calls.execute(input, call, onProgress))
+      : calls.execute(input, call);
+  if (!tool.pause) return { ...described, execute, toModelOutput };
+  return {
+    ...described,
+    execute,
+    toModelOutput,
+    needsApproval: (input: unknown, call: HostCall) => calls.needsApproval(input, call),
+    // Under version 7's `toolApproval`, the user is asked with no call of `needsApproval`.
+    async onInputAvailable(call: HostCall & { input: unknown }) {
+      await calls.needsApproval(call.input, call);
+    },
+  };
 }
 
-/** Tools for `generateText`, `streamText` and the agents of the Vercel AI SDK. Each call runs the whole pipeline. */
+/**
+ * Tools for `generateText`, `streamText` and the agents of the Vercel AI SDK. Each call runs the whole pipeline. The
+ * keys of a record become the tools' names.
+ */
+export function toAiSdkTools<Source extends ToolSource, Deps extends DepsOf<Source> = DepsOf<Source>>(
+  tools: Source,
+  ...[options]: OptionsParameter<DepsOf<Source>, Deps>
+): AiSdkTools<Source>;
 export function toAiSdkTools(tools: ToolSource, options: AiSdkToolsOptions = {}): Record<string, AiSdkTool> {
+  sdkVersion ??= installedVersion();
+  if (Number.parseInt(sdkVersion, 10) < 6) throw aiSdkTooOld(sdkVersion);
   checkNames("toAiSdkTools", options, OPTION_NAMES);
   checkHostOptions("toAiSdkTools", options);
-  const given = new ToolSet(tools).tools;
+  const { claims, deps } = options;
+  if (claims && typeof claims.claim !== "function") throw wrongOption("claims", "{ claim(key): Promise<boolean> }");
+  const given = toolsIn(tools);
   requireDeps(
     given.map((tool) => tool[DEFINITION]),
-    options.deps,
+    deps,
   );
-  const runId = crypto.randomUUID();
-  return Object.fromEntries(given.map((tool) => [tool.name, adapt(tool, options, runId)]));
+  const adapted: Record<string, AiSdkTool> = {};
+  for (const tool of given) {
+    // A hidden tool can still be found by its name, so that a call of it gets its refusal.
+    const enumerable = isOffered(tool, deps);
+    if (!enumerable && tool.pause === "external") continue;
+    const value = adapt(tool, options);
+    Object.defineProperty(adapted, tool.name, { value, enumerable, writable: true, configurable: true });
+  }
+  return adapted;
 }

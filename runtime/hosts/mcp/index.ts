@@ -1,5 +1,6 @@
 export type { EncodeSettings } from "../../policies/policy.ts";
-export { connectMcp, type McpTools } from "./client/connect.ts";
-export type { ConnectMcpOptions, McpQuestion, McpReply } from "./client/options.ts";
-export type { McpAccess, ServeMcpOptions } from "./server/options.ts";
-export { type RunningMcpServer, serveMcp } from "./server/serve.ts";
+export { connectMcp } from "./client/connect.ts";
+export type { ConnectMcpOptions, McpListedTool, McpQuestion, McpReply } from "./client/options.ts";
+export type { McpTools } from "./client/tools.ts";
+export type { McpAccess, McpHandlerOptions, McpOAuthOptions, ServeMcpOptions } from "./server/options.ts";
+export { type McpHandler, mcpHandler, type RunningMcpServer, serveMcp } from "./server/serve.ts";

@@ -1,11 +1,11 @@
 /** What `toolwright mcp <file>` runs. It is no public entry point. */
-import { ToolwrightError } from "../../errors/classes.ts";
+import { noToolsInFile } from "../../errors/mcp.ts";
 import { GROUP } from "../../toolbox/resolve.ts";
 import { KIT_SPEC, TOOL_SPEC } from "../../tools/compiled.ts";
 import { DEFINITION } from "../../tools/definition.ts";
 import { checkServeOptions, type ServeMcpOptions } from "./server/options.ts";
 import { type RunningMcpServer, serveMcp } from "./server/serve.ts";
-import { reserveStdout } from "./server/stdio.ts";
+import { reserveStdout } from "./server/stdout.ts";
 
 /** The compiled functions, kits and instances in an export. Nothing else that a file exports is exposed. */
 function toolsIn(value: unknown): object[] {
@@ -24,8 +24,5 @@ export async function serveFile(url: string, options: ServeMcpOptions): Promise<
   const { deps, ...others } = exported;
   const tools = Object.values(others).flatMap(toolsIn);
   if (tools.length > 0) return serveMcp(tools, { ...options, deps });
-  throw new ToolwrightError(
-    "no-tools",
-    "The file exports no tools. Export a function with @tool in its doc comment, tool(...), or an instance of a kit.",
-  );
+  throw noToolsInFile();
 }

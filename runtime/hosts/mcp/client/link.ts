@@ -1,147 +1,154 @@
-/** The connection to one server. Whatever becomes of the server, a call settles. */
-import type { CallToolResult, Client, Tool as RemoteTool, Transport } from "@modelcontextprotocol/client";
-import { ToolError, ToolwrightError } from "../../../errors/classes.ts";
-import { traceOf } from "../../../policies/context.ts";
-import { toSeconds } from "../../../spec/options.ts";
-import type { ToolContext } from "../../../tools/types.ts";
-import { type ClientSdk, loadClient, loadClientStdio } from "../sdk.ts";
-import { traceIn } from "../trace.ts";
-import type { Connection, McpQuestion } from "./options.ts";
+/** The way to one server, through as many sessions as it takes. Whatever becomes of the server, a call settles. */
+import type { CallToolRequestParams, CallToolResult, RequestOptions } from "@modelcontextprotocol/client";
+import { raceTimer } from "../../../base/abort.ts";
+import { plain } from "../../../base/plain-text.ts";
+import { ToolError } from "../../../errors/classes.ts";
+import {
+  cannotConnect,
+  connectionClosed,
+  listNotUpdated,
+  serverRefused,
+  serverStopped,
+  serverUnreachable,
+  unreadableResult,
+} from "../../../errors/mcp.ts";
+import type { ClientSdk } from "../sdk.ts";
+import type { Connection } from "./options.ts";
+import { BROKEN_STREAM, failedToSend, Session } from "./session.ts";
 
-/** Each call has the tool's own timeout, so the SDK's is put as far off as a timer reaches. */
-const LONGEST_TIMER = 2 ** 31 - 1;
-const MOST_PAGES = 1000;
-const UNSUPPORTED_VERSION = -32_022;
-/** Outside the range that JSON-RPC reserves. */
-const BROKEN_STREAM = -31_999;
+/** How long a result waits for a change of the list that was announced before it. */
+const LIST_WAIT_MS = 2000;
 
-async function transportFor(sdk: ClientSdk, { command, args = [], env = {}, cwd, url, headers }: Connection) {
-  if (url) return new sdk.StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
-  const { StdioClientTransport } = await loadClientStdio();
-  const defined = Object.entries(env).filter((entry): entry is [string, string] => entry[1] !== undefined);
-  return new StdioClientTransport({
-    command: command as string,
-    args: [...args],
-    env: Object.fromEntries(defined),
-    cwd,
-  });
+const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
+
+/** The status with which the server turned a request away. A proxy gives 408 and 499 for one that it had passed on. */
+function refusalStatus(error: unknown): number | undefined {
+  const { name, status = /^(Unauthorized|OAuth|InsufficientScope)/.test(name) ? 401 : 0 } = Object(error);
+  const isRefusal = failedToSend.has(error as object) && status >= 400 && status < 499 && status !== 408;
+  return isRefusal ? status : undefined;
 }
 
-/** The SDK waits on for an answer whose HTTP stream has ended. This gives it an error in that answer's place. */
-function failOnBrokenStreams(transport: Transport): void {
-  const send = transport.send.bind(transport);
-  transport.send = (message, options) => {
-    if (!("method" in message && "id" in message)) return send(message, options);
-    const onRequestStreamEnd = (): void => {
-      options?.onRequestStreamEnd?.();
-      // The SDK ignores an error for a request that has had its answer.
-      transport.onmessage?.({
-        jsonrpc: "2.0",
-        id: message.id,
-        error: { code: BROKEN_STREAM, message: "The connection broke." },
-      });
-    };
-    return send(message, { ...options, onRequestStreamEnd });
-  };
-}
-
-function explain(cause: unknown, { command, cwd, url }: Connection): ToolwrightError {
-  const { code, status, message, cause: below } = Object(cause);
-  // A URL's path and query, and a program's arguments, can hold secrets.
-  const server = `the MCP server ${url ? `at ${new URL(url).origin}` : JSON.stringify(command)}`;
-  const why =
-    code === "ENOENT"
-      ? `There is no such program${cwd ? ', or no such "cwd"' : ""}. "command" is the program alone; its arguments go in "args".`
-      : status === 401 || status === 403
-        ? `It answered ${status}. Check the credentials in "headers".`
-        : code === "REQUEST_TIMEOUT" || Object(cause).name === "TimeoutError"
-          ? 'It did not answer within "connectTimeout".'
-          : [message, below?.code].filter(Boolean).join(": ");
-  return new ToolwrightError("mcp-connect", `Could not connect to ${server}. ${why}`, { cause });
+export interface RemoteCall extends RequestOptions {
+  params: CallToolRequestParams;
+  inputSchema: object;
+  /** Runs just before the call is sent, when the list is up to date. It stops the call by throwing. */
+  check(): void;
 }
 
 export class Link {
-  readonly tools: RemoteTool[];
+  /** For messages. A URL's path and query, and a program's arguments, can hold secrets. */
+  readonly label: string;
+  /** The server's tools as it last listed them, unchecked. */
+  listed: readonly unknown[] = [];
+  instructions: string | undefined;
   readonly #sdk: ClientSdk;
-  readonly #client: Client;
-  #closing: Promise<void> | undefined;
+  readonly #connection: Connection;
+  readonly #sessions = new Set<Session>();
+  #current: Session | undefined;
+  #opening: Promise<Session> | undefined;
+  #updating: Promise<void> | undefined;
+  #isListStale = false;
+  #closing: Promise<unknown> | undefined;
 
-  private constructor(sdk: ClientSdk, client: Client, tools: RemoteTool[]) {
+  constructor(sdk: ClientSdk, connection: Connection) {
+    const { url, command } = connection;
+    this.label = `the MCP server ${url ? `at ${new URL(url).origin}` : JSON.stringify(command)}`;
     this.#sdk = sdk;
-    this.#client = client;
-    this.tools = tools;
+    this.#connection = connection;
   }
 
-  /** Over stdio, probing for the 2026 protocol starts the program twice, so it is tried only where 2025 is refused. */
-  static async open(connection: Connection, probes = !!connection.url): Promise<Link> {
-    const { onElicit, connectTimeout = 60 } = connection;
-    const sdk = await loadClient();
-    const client = new sdk.Client(
-      { name: "toolwright", version: "1" },
-      {
-        capabilities: onElicit ? { elicitation: { form: {} } } : {},
-        listMaxPages: MOST_PAGES,
-        ...(probes && { versionNegotiation: { mode: "auto" } }),
-      },
-    );
-    if (onElicit) client.setRequestHandler("elicitation/create", ({ params }) => onElicit(params as McpQuestion));
-    const transport = await transportFor(sdk, connection);
-    const timeout = Math.min(Math.ceil(toSeconds(connectTimeout) * 1000), LONGEST_TIMER);
+  /** The session that is in use, or a new one. Calls that come together share one attempt. */
+  async connect(): Promise<Session> {
+    if (this.#current?.isUsable) return this.#current;
+    this.#opening ??= this.#open().finally(() => {
+      this.#opening = undefined;
+    });
+    return this.#opening;
+  }
+
+  /** A call is sent again only after the server has said that it does not know the session, and so has run nothing. */
+  async call(call: RemoteCall, mayRenew = true): Promise<CallToolResult> {
+    const { params, inputSchema, check, ...options } = call;
+    if (this.#closing) throw connectionClosed();
+    const session = await this.connect().catch((cause) => {
+      throw serverUnreachable(cause);
+    });
+    if (this.#closing) throw connectionClosed();
+    check();
+    const { hasId } = session;
     try {
-      await client.connect(transport, { timeout });
-      if (connection.url) failOnBrokenStreams(transport);
-      // Asked of a server with no tools, the SDK would write a note to stdout.
-      const { tools } = client.getServerCapabilities()?.tools ? await client.listTools({}, { timeout }) : { tools: [] };
-      return new Link(sdk, client, tools);
+      const result = await session.call(params, inputSchema, options);
+      if (this.#updating) await raceTimer(this.#updating, LIST_WAIT_MS);
+      return result;
     } catch (cause) {
-      await transport.close().catch(() => {});
-      if (!probes && Object(cause).code === UNSUPPORTED_VERSION) return Link.open(connection, true);
-      throw explain(cause, connection);
+      // The protocol says 404. Many servers say 400.
+      const isForgotten = hasId && [400, 404].includes(refusalStatus(cause) ?? 0);
+      if (!isForgotten || !mayRenew) throw this.#explain(cause);
+      void this.#retire(session);
+      return this.call(call, false);
     }
   }
 
-  get instructions(): string | undefined {
-    return this.#client.getInstructions();
+  async close(): Promise<void> {
+    const closeAll = (): Promise<unknown> => Promise.all([...this.#sessions].map((session) => session.close()));
+    this.#closing ??= Promise.resolve(this.#opening).then(closeAll, closeAll);
+    await this.#closing;
   }
 
-  async call(
-    name: string,
-    args: object,
-    context: ToolContext,
-    onNote: (note: string) => void,
-  ): Promise<CallToolResult> {
-    if (this.#closing || !this.#client.transport) {
-      throw new ToolError("The connection to the MCP server is closed, so the call was not run.");
-    }
+  async #open(): Promise<Session> {
+    if (this.#current) void this.#retire(this.#current);
+    this.#current = undefined;
+    let session: Session | undefined;
     try {
-      return await this.#client.callTool(
-        { name, arguments: { ...args }, _meta: traceIn(traceOf(context)) },
-        {
-          signal: context.signal,
-          timeout: LONGEST_TIMER,
-          onprogress: ({ message, progress, total }) => onNote(message ?? `${progress}${total ? ` of ${total}` : ""}`),
-        },
-      );
+      session = await Session.open(this.#sdk, this.#connection, () => this.#noteChange());
+      this.#isListStale = false;
+      this.listed = await session.listTools();
+      // A server may add tools as soon as it knows its client.
+      if (this.#isListStale) this.listed = await session.listTools();
     } catch (cause) {
-      // The server wrote this message for its caller. Any other can hold an address or a credential.
-      if (cause instanceof this.#sdk.ProtocolError && cause.code !== BROKEN_STREAM) {
-        throw new ToolError(cause.message, { cause });
+      await session?.close().catch(() => {});
+      throw cannotConnect(this.label, cause, !!this.#connection.cwd);
+    }
+    this.#sessions.add(session);
+    this.#current = session;
+    this.instructions = session.instructions;
+    return session;
+  }
+
+  async #retire(session: Session): Promise<void> {
+    await session.retire();
+    if (this.#sessions.delete(session)) await session.close().catch(() => {});
+  }
+
+  #noteChange(): void {
+    this.#isListStale = true;
+    this.#updating ??= this.#update().finally(() => {
+      this.#updating = undefined;
+    });
+  }
+
+  /** One reading at a time, however many changes are announced. A new session reads the list by itself. */
+  async #update(): Promise<void> {
+    const session = this.#current;
+    try {
+      while (this.#isListStale && session?.isUsable) {
+        this.#isListStale = false;
+        const listed = await session.listTools();
+        if (session === this.#current) this.listed = listed;
       }
-      const text = "The MCP server stopped or did not answer. The outcome is unknown: the call may have taken effect.";
-      throw new ToolError(text, { cause });
+    } catch (error) {
+      if (!this.#closing) console.warn(plain(listNotUpdated(this.label, Object(error).name)));
     }
   }
 
-  close(): Promise<void> {
-    this.#closing ??= this.#endSession().then(() => this.#client.close());
-    return this.#closing;
-  }
-
-  /** A courtesy to the server, which must not hold up the close. */
-  async #endSession(): Promise<void> {
-    const { transport } = this.#client;
-    if (!(transport instanceof this.#sdk.StreamableHTTPClientTransport)) return;
-    const patience = new Promise((resolve) => setTimeout(resolve, 1000).unref());
-    await Promise.race([transport.terminateSession().catch(() => {}), patience]);
+  #explain(cause: unknown): ToolError {
+    const { code, message, cause: below } = Object(cause);
+    const status = refusalStatus(cause);
+    if (status) return serverRefused(status, cause);
+    if (failedToSend.has(cause as object) && NEVER_CONNECTED.test(below?.code ?? code)) return serverUnreachable(cause);
+    if (code === this.#sdk.SdkErrorCode.InvalidResult) return unreadableResult(cause);
+    // The server wrote this message for its caller. Any other can hold an address or a credential.
+    const isServersOwn = cause instanceof this.#sdk.ProtocolError && code !== BROKEN_STREAM;
+    return isServersOwn ? new ToolError(message, { cause }) : serverStopped(cause);
   }
 }

@@ -1,6 +1,6 @@
 /** The options of `connectMcp`, and their checks. */
 import { checkNames } from "../../../base/check-names.ts";
-import { ToolwrightError } from "../../../errors/classes.ts";
+import { invalidOptions } from "../../../errors/mcp.ts";
 import { OPTIONS } from "../../../spec/options.ts";
 import type { JsonSchema } from "../../../spec/spec.ts";
 import { validOptions } from "../../../tools/definition.ts";
@@ -18,6 +18,25 @@ export type McpReply =
   | { action: "accept"; content?: Record<string, string | number | boolean | string[]> }
   | { action: "decline" | "cancel" };
 
+/** A tool as its server lists it. The annotations are the server's own claims. */
+export interface McpListedTool {
+  name: string;
+  title?: string;
+  description?: string;
+  inputSchema: object;
+  outputSchema?: object;
+  annotations?: {
+    title?: string;
+    readOnlyHint?: boolean;
+    destructiveHint?: boolean;
+    idempotentHint?: boolean;
+    openWorldHint?: boolean;
+  };
+  _meta?: Record<string, unknown>;
+}
+
+export type ChosenOptions = Record<string, ToolOptions> | ((tool: McpListedTool) => ToolOptions | undefined);
+
 export interface Connection {
   /** A program to start, which speaks MCP over stdio. No shell reads it. */
   command?: string | undefined;
@@ -28,6 +47,10 @@ export interface Connection {
   /** A server that speaks streamable HTTP. */
   url?: string | URL | undefined;
   headers?: Record<string, string> | undefined;
+  /** Supplies tokens: the MCP SDK's `AuthProvider` or `OAuthClientProvider`. */
+  authProvider?: { token(): unknown; onUnauthorized?: unknown } | { tokens(): unknown } | undefined;
+  /** Makes every HTTP request, as for a proxy or a test. */
+  fetch?: ((url: string | URL, init?: RequestInit) => Promise<Response>) | undefined;
   /** How long the server may take to start and to list its tools: 60 s by default. */
   connectTimeout?: Duration | undefined;
   /** Puts a server's form before the user. Without it, the server is told that this client cannot ask. */
@@ -36,13 +59,18 @@ export interface Connection {
 
 /** Where the server is, and any option of a kit. `include`, `exclude` and `toolOptions` take the server's names. */
 export interface ConnectMcpOptions extends Connection, KitOptions {
-  /** Options for single tools. */
-  toolOptions?: Record<string, ToolOptions> | undefined;
+  /** Options for single tools: by name, or as a function of each listed tool. */
+  toolOptions?: ChosenOptions | undefined;
 }
 
-function faultOf({ command, args, env, cwd, url, headers }: Connection): string | undefined {
+function faultOf({ command, args, env, cwd, url, headers, authProvider, fetch }: Connection): string | undefined {
   if (!command === !url) return 'Give either "command", a program to start, or "url".';
   if (command && headers) return '"headers" is for "url". A program takes "env".';
+  if (command && (authProvider || fetch)) return '"authProvider" and "fetch" are for "url".';
+  if (fetch !== undefined && typeof fetch !== "function") return '"fetch" must be a function.';
+  if (authProvider && typeof (Object(authProvider).token ?? Object(authProvider).tokens) !== "function") {
+    return '"authProvider" must have a token() function, or be an OAuthClientProvider of the MCP SDK.';
+  }
   if (args !== undefined && !Array.isArray(args)) return '"args" must be a list.';
   if (!url) return undefined;
   if (args || env || cwd) return '"args", "env" and "cwd" are for "command".';
@@ -59,12 +87,13 @@ function faultOf({ command, args, env, cwd, url, headers }: Connection): string 
 }
 
 /** Checks the options before anything is started, and sorts them. */
-export function readOptions(options: ConnectMcpOptions): [Connection, KitOptions, Record<string, ToolOptions>] {
-  const { command, args, env, cwd, url, headers, connectTimeout, onElicit, toolOptions = {}, ...kit } = options ?? {};
-  const connection = { command, args, env, cwd, url, headers, connectTimeout, onElicit };
+export function readOptions(options: ConnectMcpOptions): [Connection, KitOptions, ChosenOptions] {
+  const { command, args, env, cwd, url, headers, ...others } = options ?? {};
+  const { authProvider, fetch, connectTimeout, onElicit, toolOptions = {}, ...kit } = others;
+  const connection = { command, args, env, cwd, url, headers, authProvider, fetch, connectTimeout, onElicit };
   checkNames("connectMcp", kit, [...Object.keys(connection), "toolOptions", ...Object.keys(OPTIONS)]);
   const fault = faultOf(connection);
-  if (fault) throw new ToolwrightError("invalid-option", `Invalid options for connectMcp: ${fault}`);
+  if (fault) throw invalidOptions("connectMcp", fault);
   validOptions({ timeout: connectTimeout }, "tool", "connectTimeout");
   return [connection, validOptions(kit, "kit", "connectMcp"), toolOptions];
 }

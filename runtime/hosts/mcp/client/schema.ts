@@ -5,6 +5,7 @@ import type { JsonSchema, Shape } from "../../../spec/spec.ts";
 import type { ToolArguments } from "../../../tools/types.ts";
 import { toDraft2020 } from "./dialect.ts";
 import { portableNames } from "./names.ts";
+import { withOwnReferences } from "./references.ts";
 
 type Remote = JsonSchema & { oneOf?: Remote[]; allOf?: Remote[] };
 
@@ -45,6 +46,12 @@ function leaveToServer(schema: AnySchema): void {
   for (const keyword of ["pattern", "format", "contentEncoding"]) delete schema[keyword];
 }
 
+function shapeOf(schema: JsonSchema): Shape {
+  const relaxed = (each: JsonSchema): JsonSchema => toDraft2020(each, leaveToServer);
+  const definitions = Object.entries(schema.$defs ?? {}).map(([name, each]) => [name, relaxed(each)]);
+  return { schema: { ...relaxed(schema), $defs: Object.fromEntries(definitions) } };
+}
+
 export interface MappedSchema {
   schema: JsonSchema;
   /** What is checked before a call is sent. */
@@ -54,7 +61,7 @@ export interface MappedSchema {
 }
 
 export function mapRemoteSchema(remote: unknown): MappedSchema {
-  const root: Remote = toDraft2020(remote);
+  const root: Remote = withOwnReferences(remote);
   const { anyOf, oneOf, allOf, $ref, enum: _, required: __, ...kept } = root;
   const fields = fieldsOf(root, root);
   const variants = new Map<string, Map<string, JsonSchema>>();
@@ -77,7 +84,7 @@ export function mapRemoteSchema(remote: unknown): MappedSchema {
   const originals = new Map([...names].map(([original, portable]) => [portable, original]));
   return {
     schema,
-    shape: { schema: toDraft2020(schema, leaveToServer) },
+    shape: shapeOf(schema),
     restore: (args) => Object.fromEntries(Object.entries(args).map(([key, it]) => [originals.get(key) ?? key, it])),
   };
 }

@@ -1,13 +1,21 @@
 /** An outcome as MCP content. */
-import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/server";
+import type { CallToolResult, ContentBlock, StandardSchemaWithJSON } from "@modelcontextprotocol/server";
+import { plain } from "../../../base/plain-text.ts";
+import { returnedBy } from "../../../call/encode.ts";
+import { resultMissesType, unstructuredResult } from "../../../errors/mcp.ts";
 import type { ResultFile } from "../../../model/messages.ts";
-import type { Outcome } from "../../../policies/policy.ts";
+import type { Failure, Success } from "../../../policies/policy.ts";
 import { describeBlob } from "../../../results/json.ts";
-import type { ModelResult } from "../../../results/result.ts";
-import type { BoundTool } from "../../../toolbox/bound-tool.ts";
+import { type ModelResult, writeResult } from "../../../results/result.ts";
+import type { Exchange } from "./exchange.ts";
+import type { ServedTool } from "./listing.ts";
 
 /** The official clients drop a stdio connection over a message of more than 10 MiB. */
-const MOST_BASE64 = 9_000_000;
+const MAX_BASE64 = 9_000_000;
+const MAX_STRUCTURED_CHARS = 1_000_000;
+
+const validators = new WeakMap<ServedTool, StandardSchemaWithJSON>();
+const warned = new WeakSet<ServedTool>();
 
 function toBlock({ mediaType: mimeType, data }: ResultFile): ContentBlock {
   if (mimeType.startsWith("image/")) return { type: "image", mimeType, data };
@@ -15,8 +23,9 @@ function toBlock({ mediaType: mimeType, data }: ResultFile): ContentBlock {
   return { type: "resource", resource: { uri: `urn:uuid:${crypto.randomUUID()}`, mimeType, blob: data } };
 }
 
-function toBlocks(files: readonly ResultFile[]): ContentBlock[] {
-  let room = MOST_BASE64;
+/** `beside` is the rest of the result, which takes its share of the message. */
+function toBlocks(files: readonly ResultFile[], beside?: unknown): ContentBlock[] {
+  let room = MAX_BASE64 - Buffer.byteLength(JSON.stringify(beside ?? ""));
   return files.map((file) => {
     if (file.data.length > room) return { type: "text", text: `The ${file.mediaType} was not sent: it is too large.` };
     room -= file.data.length;
@@ -26,21 +35,45 @@ function toBlocks(files: readonly ResultFile[]): ContentBlock[] {
 
 /** Models' APIs take no sound in a result, so the pipeline leaves it out. MCP does. */
 const isSound = (value: unknown): value is Blob =>
-  value instanceof Blob && value.type.startsWith("audio/") && value.size <= MOST_BASE64;
+  value instanceof Blob && value.type.startsWith("audio/") && value.size <= MAX_BASE64;
 
-/** `shown` is text that the user must see and the model must not. */
+/** The whole result cut to its type, or why there is none. It is judged by the validator that the official clients use. */
+async function structure({ sdk, served }: Exchange, success: Success): Promise<{ json: unknown } | string> {
+  const { json, isCut, live } = writeResult(returnedBy(served.definition, success), MAX_STRUCTURED_CHARS);
+  if (isCut || live) return "cannot be sent whole as structured content";
+  const validator = validators.get(served) ?? sdk.fromJsonSchema(served.listed.outputSchema as object);
+  validators.set(served, validator);
+  const { issues } = await validator["~standard"].validate(json);
+  if (!issues) return { json };
+  if (!warned.has(served))
+    console.error(plain(resultMissesType(served.listed.name, `${issues[0]?.message}`.slice(0, 500))));
+  warned.add(served);
+  return "does not fit the tool's outputSchema";
+}
+
 export async function toCallResult(
-  tool: BoundTool,
-  outcome: Outcome,
-  { text, files, isError, shown }: ModelResult,
-): Promise<{ result: CallToolResult; shown?: string | undefined }> {
-  const isHidden = tool.options.showResult === true;
-  if (outcome.status === "done" && !isHidden && isSound(outcome.result)) {
+  exchange: Exchange,
+  outcome: Success | Failure,
+  { text, files, isError }: ModelResult,
+): Promise<CallToolResult> {
+  const { definition, listed } = exchange.served;
+  let result: CallToolResult = { content: [{ type: "text", text }] };
+  if (isError) result.isError = true;
+  if (outcome.status === "failed" || definition.options.showResult === true) return result;
+
+  if (isSound(outcome.result)) {
     const sound = outcome.result;
     const file = { mediaType: sound.type, data: Buffer.from(await sound.arrayBuffer()).toString("base64") };
-    return { result: { content: [{ type: "text", text: describeBlob(sound) }, ...toBlocks([file])] } };
+    result = { content: [{ type: "text", text: describeBlob(sound) }, ...toBlocks([file])] };
   }
-  const content: ContentBlock[] = [{ type: "text", text }];
-  if (files) content.push(...toBlocks(files));
-  return { result: isError ? { content, isError } : { content }, shown: isHidden ? shown : undefined };
+  if (listed.outputSchema) {
+    const structured = await structure(exchange, outcome);
+    // Only an error result may lack structured content. A client would throw away any other, and hide that it ran.
+    result =
+      typeof structured === "string"
+        ? { content: [{ type: "text", text: unstructuredResult(structured) }, ...result.content], isError: true }
+        : exchange.server.projectCallToolResult({ ...result, structuredContent: structured.json }, listed.outputSchema);
+  }
+  if (files) result.content.push(...toBlocks(files, result));
+  return result;
 }

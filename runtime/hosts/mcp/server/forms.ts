@@ -37,10 +37,13 @@ export function formOf(message: string, { properties = {}, required }: JsonSchem
   return { message, requestedSchema: { type: "object", properties: Object.fromEntries(fields), required } };
 }
 
-export function formFor(tool: string, { kind, args, fields }: Pause): Form {
+/** `fault` says what was wrong with the last answer. */
+export function formFor(tool: string, { kind, args, fields, changed }: Pause, fault: string): Form {
   const call = Object.keys(args).length > 0 ? `${tool} with ${exact(args)}` : tool;
-  if (kind === "confirmation") return formOf(`Run ${call}?`);
-  return kind === "input" ? formOf(`Fill in to run ${call}.`, fields) : formOf(`Give the result of ${call}.`, RESULT);
+  const ask = (question: string, schema?: JsonSchema): Form =>
+    formOf([changed && "The call has changed since you answered.", question, fault].filter(Boolean).join("\n"), schema);
+  if (kind === "confirmation") return ask(`Run ${call}?`);
+  return kind === "input" ? ask(`Fill in to run ${call}.`, fields) : ask(`Give the result of ${call}.`, RESULT);
 }
 
 /** Only an accepted form goes ahead. */

@@ -1,6 +1,6 @@
 import type { Tool as AiSdkTool } from "ai";
 import { modelDecoder } from "../../call/arguments.ts";
-import { ToolError } from "../../errors/classes.ts";
+import { invalidInput } from "../../errors/ai-sdk.ts";
 import { portable } from "../../providers/ai-sdk/schemas.ts";
 import { toJson } from "../../results/json.ts";
 import type { BoundTool } from "../../toolbox/bound-tool.ts";
@@ -24,8 +24,21 @@ export function inputSchemaOf(tool: BoundTool): AiSdkTool["inputSchema"] {
     validate(input: unknown): object {
       const decoded = modelDecoder(tool[DEFINITION])(input);
       if (decoded.ok) return { success: true, value: toJson(decoded.value) };
-      return { success: false, error: new ToolError(`The call did not run:\n${decoded.message}`) };
+      return { success: false, error: invalidInput(decoded.message) };
     },
+  };
+  return schema as never;
+}
+
+/** It describes and does not check, as a stored output may also be a hook's replacement or a text that was cut. */
+export function outputSchemaOf({ outputSchema, options }: BoundTool): AiSdkTool["inputSchema"] | undefined {
+  if (!outputSchema || options.showResult === true) return undefined;
+  const schema = {
+    [SCHEMA]: true,
+    get jsonSchema(): object {
+      return structuredClone(outputSchema);
+    },
+    validate: undefined,
   };
   return schema as never;
 }
