@@ -8,6 +8,7 @@ import { text } from "node:stream/consumers";
 export interface Result {
   tools?: object[];
   content?: { text: string }[];
+  structuredContent?: object;
 }
 
 export interface Peer {

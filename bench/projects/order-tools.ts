@@ -123,8 +123,11 @@ ${each(
   ids,
   (id) => `const placeOrder${id} = {
   name: "placeOrder${id}",
-  config: { description: "${description(id)}", inputSchema: ${orderSchema(id)} },
-  run: (order) => ({ content: [{ type: "text", text: JSON.stringify${result(id)} }] }),
+  config: { description: "${description(id)}", inputSchema: ${orderSchema(id)}, outputSchema: z.object({ placedFor: z.string() }) },
+  run(order) {
+    const output = ${result(id)};
+    return { content: [{ type: "text", text: JSON.stringify(output) }], structuredContent: output };
+  },
 };`,
 )}
 export const tools = [${names(ids)}];`,

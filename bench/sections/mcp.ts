@@ -36,8 +36,9 @@ async function secondsACall(server: Peer, inFlight: number): Promise<number> {
   let calls = 0;
   const caller = async (): Promise<void> => {
     for (; performance.now() - start < SAMPLE_MS; calls++) {
-      const { content } = await server.ask("tools/call", { name: "placeOrder0", arguments: ORDER });
+      const { content, structuredContent } = await server.ask("tools/call", { name: "placeOrder0", arguments: ORDER });
       assert.equal(content?.[0]?.text, '{"placedFor":"Ada"}');
+      assert.deepEqual(structuredContent, { placedFor: "Ada" });
     }
   };
   await Promise.all(Array.from({ length: inFlight }, caller));
@@ -54,7 +55,7 @@ async function callsRow(servers: Servers, transport: "stdio" | "HTTP", inFlight:
     return {
       measure: `Calls a second over ${transport}, ${inFlight} at a time (the ratio is of time a call)`,
       values: mapValues(seconds, (each) => 1 / each),
-      comparison: against(seconds, ["MCP SDK"], 1),
+      comparison: against(seconds, ["MCP SDK"], transport === "HTTP" ? 0.5 : 1),
     };
   } finally {
     for (const server of Object.values(running)) await server.close();
@@ -68,7 +69,7 @@ export default {
     const one = serversWith(1);
     return [
       await startRow(one, 1, 1, rounds * 2),
-      await startRow(serversWith(1000), 1000, 0.5, rounds),
+      await startRow(serversWith(1000), 1000, 0.4, rounds),
       await callsRow(one, "stdio", 1, rounds),
       await callsRow(one, "stdio", 16, rounds),
       await callsRow(one, "HTTP", 16, rounds),

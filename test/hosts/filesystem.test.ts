@@ -19,7 +19,7 @@ test("an Agent works in a folder through the official filesystem server, and wri
     command: process.execPath,
     args: [SERVER, folder],
     exclude: ["move_file"],
-    toolOptions: { write_file: { requiresConfirmation: true } },
+    toolOptions: ({ annotations }) => ({ requiresConfirmation: !annotations?.readOnlyHint }),
   });
   const api = await standIn([
     [toolCall("write_file", { path: note, content: "Tea." })],

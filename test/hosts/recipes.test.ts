@@ -1,4 +1,4 @@
-/** Runs each recipe of docs/integrations.md as written, with its real libraries and loopback servers for the APIs. */
+/** Runs each recipe of docs/mcp.md and docs/ai-sdk.md as written, with its real libraries and loopback servers for the APIs. */
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -15,19 +15,19 @@ const ANSWER = "Scripted answer.";
 /** By a word that only that recipe has: what it prints. */
 const RECIPES = {
   "serveMcp(": "http://127.0.0.1:",
+  "mcpHandler(": "401",
   "connectMcp(": ANSWER,
   "toAiSdkTools(": ANSWER,
-  "fromAiSdkModel(": ANSWER,
   "toolRunner(": ANSWER,
   "@openai/agents": ANSWER,
   "defineTool(": "TEA",
 };
 
-const page = readFileSync(join(root, "docs/integrations.md"), "utf8");
+const page = ["mcp", "ai-sdk"].map((name) => readFileSync(join(root, `docs/${name}.md`), "utf8")).join("");
 const blocks = page.match(/(?<=^```[jt]s\n)[\s\S]*?(?=^```)/gm) ?? [];
 
 const project = mcpProject(["server", "node", "client"]);
-const FROM_HERE = "ai @ai-sdk/anthropic @ai-sdk/openai @openai/agents @modelcontextprotocol/server-filesystem zod";
+const FROM_HERE = "ai @ai-sdk/anthropic hono @openai/agents @modelcontextprotocol/server-filesystem zod";
 for (const name of FROM_HERE.split(" ")) project.link(name, join(root, "test/hosts/node_modules", name));
 project.link("@anthropic-ai/sdk", own("@anthropic-ai/sdk"));
 project.write("notes/a.txt", "Tea.");

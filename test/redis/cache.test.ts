@@ -1,11 +1,16 @@
-/** `cacheStore` on the real `@keyv/redis`, with each call in a process of its own. */
+/** `cacheStore` on the real `@keyv/redis`, with each call in a process of its own: Keyv 5 on Node 20, and 6 from Node 22 on. */
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
+import { fileURLToPath } from "node:url";
 import { createClient } from "@keyv/redis";
 import { expect, onTestFinished, test } from "vitest";
 import { CLI, own, Sandbox } from "../routes/sandbox.ts";
 
 const url = process.env.REDIS_URL as string;
+
+const KEYV = Number.parseInt(process.versions.node, 10) >= 22 ? 6 : 5;
+const keyvPackage = (name: string) =>
+  KEYV === 5 ? own(name) : fileURLToPath(new URL(`keyv-6/node_modules/${name}`, import.meta.url));
 
 const PROGRAM = `
 import KeyvRedis from "@keyv/redis";
@@ -29,7 +34,8 @@ process.exit();
 
 async function builtProgram() {
   const project = new Sandbox("7");
-  for (const name of ["@keyv/redis", "keyv", "@types/node"]) project.link(name, own(name));
+  for (const name of ["@keyv/redis", "keyv"]) project.link(name, keyvPackage(name));
+  project.link("@types/node", own("@types/node"));
   project.write("package.json", { name: "quotes", type: "module" });
   project.write("tsconfig.json", {
     compilerOptions: { module: "nodenext", strict: true, skipLibCheck: true, types: ["node"] },
@@ -46,6 +52,16 @@ async function builtProgram() {
   return { project, user, quote };
 }
 
+async function entryMadeBy(call: () => Promise<unknown>) {
+  const redis = await createClient({ url }).connect();
+  onTestFinished(() => redis.destroy());
+  const before = await redis.keys("*toolwright-*");
+  await call();
+  const added = (await redis.keys("*toolwright-*")).filter((each) => !before.includes(each));
+  expect(added).toHaveLength(1);
+  return { redis, key: added[0] as string };
+}
+
 test.each([false, true])("processes share results by scope and arguments, wrapped in Keyv: %s", async (wrapped) => {
   const { user, quote } = await builtProgram();
   expect(await quote({ wrapped })).toMatchObject({ ran: true });
@@ -54,16 +70,15 @@ test.each([false, true])("processes share results by scope and arguments, wrappe
   expect(await quote({ wrapped, user: `${user}b` })).toMatchObject({ ran: true, user: `${user}b` });
 });
 
-test("an entry expires in Redis; a damaged one is replaced; changed code does not get it", async () => {
-  const { project, quote } = await builtProgram();
-  const redis = await createClient({ url }).connect();
-  onTestFinished(() => redis.destroy());
-  const before = await redis.keys("toolwright-*");
-  await quote();
-  const [key = "", ...others] = (await redis.keys("toolwright-*")).filter((each) => !before.includes(each));
-  expect(others).toEqual([]);
-  expect(Math.ceil((await redis.ttl(key)) / 300)).toBe(2);
+test.each([false, true])(`an entry expires after cacheTtl on Keyv ${KEYV}, wrapped in Keyv: %s`, async (wrapped) => {
+  const { quote } = await builtProgram();
+  const { redis, key } = await entryMadeBy(() => quote({ wrapped }));
+  expect(Math.ceil((await redis.ttl(key)) / 60)).toBe(10);
+});
 
+test("a damaged entry is replaced, and changed code does not get it", async () => {
+  const { project, quote } = await builtProgram();
+  const { redis, key } = await entryMadeBy(quote);
   await redis.set(key, String(await redis.get(key)).replace("tea", "tee"));
   expect(await quote()).toMatchObject({ ran: true, item: "tea" });
   expect(await quote()).toMatchObject({ ran: false, item: "tea" });
