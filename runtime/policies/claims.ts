@@ -167,9 +167,9 @@ export async function findLedger(name: string): Promise<Ledger | undefined> {
   }
 }
 
-/** Records that the question `key` has been asked, for `spendAsked`. */
-export async function markAsked(ledger: Ledger, key: string): Promise<void> {
-  await ledger.claim(`${key}:asked`);
+/** Records that the question `key` has been asked, for `spendAsked`. False if it had been. */
+export function markAsked(ledger: Ledger, key: string): Promise<boolean> {
+  return ledger.claim(`${key}:asked`);
 }
 
 /**

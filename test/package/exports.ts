@@ -19,7 +19,7 @@ export const EXPORTS = {
   "toolwright/chat": ["chatHandler"],
   "toolwright/testing": ["scriptedModel", "testContext"],
   "toolwright/code": ["codeMode"],
-  "toolwright/mcp": ["connectMcp", "serveMcp"],
+  "toolwright/mcp": ["connectMcp", "mcpHandler", "serveMcp"],
   "toolwright/ai-sdk": ["fromAiSdkModel", "toAiSdkTools"],
   "toolwright/temporal": ["agentActivities", "agentRun", "startAgent"],
   "toolwright/temporal/workflow": ["agentPage", "agentWorkflow"],

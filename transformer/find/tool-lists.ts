@@ -4,7 +4,15 @@ import { listOf, type Syntax } from "../compiler/syntax.ts";
 import type { Context } from "../context.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import { isOwn, isOwnFile, platformName } from "../source/known-names.ts";
-import { declarationsNamedBy, isCallable, isClass, isObjectType, presentMembers, unwrap } from "../source/nodes.ts";
+import {
+  declarationsNamedBy,
+  isCallable,
+  isClass,
+  isInside,
+  isObjectType,
+  presentMembers,
+  unwrap,
+} from "../source/nodes.ts";
 import { excerpt, locationOf } from "../source/text.ts";
 import { type Finding, requestsIn, type ToolRequest } from "./findings.ts";
 import { isMadeByUs, isToolKitClass } from "./lineage.ts";
@@ -133,16 +141,20 @@ export function findEntry(context: Context, expression: Syntax, reach: Reach): F
   return inner ? withSiteOptions(context, inner, site) : { faults: options.faults };
 }
 
-/** Nothing unless `written` is a record that holds finished tools. One of functions alone is read as any object is. */
+/** Nothing unless `written` is a record that holds finished tools. One of unmarked functions is read as any object is. */
 export function findInRecord(context: Context, written: Syntax): Finding[] | undefined {
   const { compiler } = context;
   const [only, other] = typesIn(context, typeOfEntry(context, written));
   if (!only || other || only.isListed || isCallable(compiler, only.type)) return undefined;
   if (isMadeByUs(context, only.type) || originOf(context, only.type).lineage.length > 0) return undefined;
   const values = compiler.propertiesOf(only.type).map(({ entity }) => compiler.typeOf(entity));
-  const isRecord = compiler.indexesOf(only.type).length > 0 || values.some((type) => isMadeByUs(context, type));
-  if (!isRecord) return undefined;
-  const properties = listOf(unwrap(compiler, written).properties);
+  const literal = unwrap(compiler, written);
+  const properties = listOf(literal.properties);
+  const hasOwnMethods = values.some((type) => signatureHolders(compiler, type).some((each) => isInside(each, literal)));
+  const listsFunctions = properties.length > 0 && !hasOwnMethods;
+  const isFinished = (type: Type): boolean =>
+    isMadeByUs(context, type) || (listsFunctions && isCallable(compiler, type) && !isUnmarkedSource(context, type));
+  if (compiler.indexesOf(only.type).length === 0 && !values.some(isFinished)) return undefined;
   return properties.flatMap(({ initializer }) => (initializer ? findEntry(context, initializer, DIRECTLY) : []));
 }
 
