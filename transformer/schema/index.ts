@@ -47,6 +47,7 @@ export function startReading(session: Session, tool: string, faults: Diagnostic[
     leftOut: [],
     onMissing: (name) => faults.push(diagnose("unresolvedName", locationOf(name), { tool, name: name.text ?? "" })),
     insides: new WeakMap(),
+    accessed: new Map(),
     open: new Set(),
     builders: new Set(),
     ids: new Map(),

@@ -67,7 +67,7 @@ function platformForm({ compiler }: Session, type: Type): Form | undefined {
   const entity = compiler.entityOf(type);
   if (!entity || entity.name.startsWith("__") || !isPlatformEntity(compiler, entity)) return undefined;
   const [first, second] = compiler.typeArgumentsOf(type) as [Type, Type];
-  if (/^(Readonly)?(Array|Set)$/.test(entity.name)) return { is: "list", items: first };
+  if (/^(Readonly)?(Array|Set|Iterable)$/.test(entity.name)) return { is: "list", items: first };
   if (/^(Readonly)?Map$/.test(entity.name)) return { is: "map", keys: first, values: second };
   return PLATFORM_FORMS.get(entity.name);
 }
@@ -87,8 +87,10 @@ function objectForm(session: Session, type: Type): Form {
   if (inherits("stack") || inherits("arrayBuffer")) return { is: "opaque" };
   const items = arrayItemsOf(compiler, type);
   if (items) return { is: "list", items };
+  const isToJson = ({ entity, type }: Field): boolean =>
+    entity.name === "toJSON" && membersOf(compiler, type).some((member) => isCallable(compiler, member));
   // A subclass of `Map`, a typed array or a promise is written by rules of its own.
-  if (all.some(({ entity }) => entity.name === "toJSON") || ["forEach", "then", "next"].some(inherits)) return ANYTHING;
+  if (all.some(isToJson) || ["forEach", "then", "next"].some(inherits)) return ANYTHING;
 
   const others = compiler.indexesOf(type).map(({ value }) => value);
   if (all.length === 0 && others.length === 0 && !isInstanceType(compiler, type)) return ANYTHING;

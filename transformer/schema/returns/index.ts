@@ -8,7 +8,7 @@
 import type { ToolSpec } from "../../../runtime/spec/spec.ts";
 import type { Compiler, Signature, Type } from "../../compiler/port.ts";
 import { listOf, type Syntax } from "../../compiler/syntax.ts";
-import { membersOf, presentMembers } from "../../source/nodes.ts";
+import { isClass, membersOf, presentMembers } from "../../source/nodes.ts";
 import type { Session } from "../../source/session.ts";
 import { firstWord } from "../../source/text.ts";
 import { describeResult, type Result } from "./describe.ts";
@@ -64,6 +64,16 @@ function resultOf(compiler: Compiler, type: Type, body: Syntax | undefined): Res
   return isWhole ? { values: [type], yields: [] } : result;
 }
 
+/** The runtime sends nothing for a method's own instance. Only the method's declaration tells that from another one. */
+function returnsThis(compiler: Compiler, method: Syntax | undefined, type: Type): boolean {
+  if (!method || !isClass(compiler, method.parent) || compiler.typeKind(type) !== "object") return false;
+  const entity = compiler.entityOf(type);
+  if (!entity || !compiler.declarationsOf(entity).some((each) => isClass(compiler, each))) return false;
+  const declared = compiler.signaturesOf(compiler.typeAt(method))[0]?.awaitedType();
+  const holder = declared && compiler.typeKind(declared) === "generic" ? compiler.entityOf(declared) : undefined;
+  return !!holder && compiler.declarationsOf(holder).includes(method.parent);
+}
+
 /** The signatures that the interfaces of a class give to one of its methods. */
 function implementedBy(compiler: Compiler, method: Syntax | undefined): Signature[] {
   const clauses = listOf(method?.parent.heritageClauses).filter((clause) => firstWord(clause) === "implements");
@@ -90,7 +100,7 @@ export function readReturns(
     !!signature?.isReturnWritten && !isOfKind(compiler, signature.awaitedType(), /^(any|unknown|undefined|anyObject)$/);
   const written = [declared, own].find(saysMuch) ?? implementedBy(compiler, own.declaration).find(saysMuch);
   const type = (written ?? own).awaitedType();
-  if (isOfKind(compiler, type, /^undefined$/)) return { void: true };
+  if (isOfKind(compiler, type, /^undefined$/) || returnsThis(compiler, own.declaration, type)) return { void: true };
   const result = resultOf(compiler, type, own.declaration);
   const returns = result && describeResult(session, result, !!written);
   return returns ? { returns } : {};

@@ -3,6 +3,7 @@ import { listOf, type Syntax } from "../../compiler/syntax.ts";
 import { basesOf } from "../../source/nodes.ts";
 import { hasModifier } from "../../source/text.ts";
 import { type Atom, type Choice, type Hint, intersect, literalOf, NO_SCOPE, type Scope } from "./hints.ts";
+import { spellingOf } from "./spelling.ts";
 import { bind, follow, type Inside, type Member, type Unfolding } from "./unfolding.ts";
 
 function addMembers(unfolding: Unfolding, inside: Inside, holder: Syntax, scope: Scope): void {
@@ -53,7 +54,7 @@ function addMapped(unfolding: Unfolding, inside: Inside, node: Syntax, scope: Sc
         const [object] = accessedIn(unfolding, node.type).flatMap((each) => unfolding.unfold(each, keyed()));
         return (
           (object &&
-            insideOf(unfolding, object)
+            insideOfAccessed(unfolding, object)
               .members.get(String(literalOf(key)))
               ?.origins()) ??
           []
@@ -114,6 +115,19 @@ export function insideOf(unfolding: Unfolding, { atoms }: Choice): Inside {
     unfolding.insides.set(atoms, inside);
   }
   return inside;
+}
+
+/** As `insideOf`, for the `T` of a `T[K]`. That is unfolded anew for each key, and must not be listed anew too. */
+export function insideOfAccessed(unfolding: Unfolding, choice: Choice): Inside {
+  const { accessed, open, session } = unfolding;
+  const holders = choice.atoms.flatMap(({ node, entity }) =>
+    entity ? session.compiler.declarationsOf(entity) : (node ?? []),
+  );
+  // A type that is being followed shows no members, and that answer must not be kept.
+  if (holders.some((holder) => open.has(holder))) return insideOf(unfolding, choice);
+  const spelling = spellingOf(unfolding, choice, []);
+  if (!accessed.has(spelling)) accessed.set(spelling, insideOf(unfolding, choice));
+  return accessed.get(spelling) as Inside;
 }
 
 /** The items of the list that an interface or a class extends. */

@@ -8,7 +8,7 @@ import { firstWord } from "../../source/text.ts";
 import { MAX_SCHEMAS, TooBig } from "../limits.ts";
 import { builderCallOf } from "./builders.ts";
 import { type Atom, type Hint, hintOf, intersect, literalHint, literalOf, NO_SCOPE, type Scope } from "./hints.ts";
-import { insideOf, itemsOf } from "./inside.ts";
+import { insideOf, insideOfAccessed, itemsOf } from "./inside.ts";
 import { bind, follow, type Unfolding } from "./unfolding.ts";
 
 const MAX_STEPS = 50 * MAX_SCHEMAS;
@@ -125,7 +125,7 @@ function unfoldConditional(unfolding: Unfolding, node: Syntax, scope: Scope): Hi
 function unfoldAccess(unfolding: Unfolding, node: Syntax, scope: Scope): Hint {
   const keys = unfold(unfolding, node.indexType, scope).flatMap(({ atoms }) => atoms);
   return unfold(unfolding, node.objectType, scope).flatMap((choice) => {
-    const { members, index } = insideOf(unfolding, choice);
+    const { members, index } = insideOfAccessed(unfolding, choice);
     const items = itemsOf(unfolding, choice);
     return keys.flatMap(({ value }) => {
       if (items.length > 0) return (typeof value === "number" && items[value]) || items.flat();

@@ -24,6 +24,8 @@ export interface Unfolding {
   /** Called with a name that refers to nothing. The checker can turn one into `{}` without a word. */
   readonly onMissing: (name: Syntax) => void;
   readonly insides: WeakMap<object, Inside>;
+  /** By spelling. See `insideOfAccessed`. */
+  readonly accessed: Map<string, Inside>;
   /** The aliases being followed, so that a recursive one ends. */
   readonly open: Set<object>;
   /** The calls behind each `typeof value` that was met. See `builders.ts`. */
