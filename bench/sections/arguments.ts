@@ -27,8 +27,12 @@ export default {
     const valid = await measure({ ...repairers, zod: checker("AI SDK") }, ORDER);
     const repaired = await measure(repairers, NEEDS_REPAIR);
     return [
-      { measure: "Valid arguments, ns", values: valid, comparison: against(valid, ["typia"], 0.5) },
-      { measure: "Arguments that need three repairs, ns", values: repaired, comparison: against(repaired, ["typia"]) },
+      { measure: "Valid arguments, ns", values: valid, comparison: against(valid, ["typia"], 0.4) },
+      {
+        measure: "Arguments that need three repairs, ns",
+        values: repaired,
+        comparison: against(repaired, ["typia"], 0.5),
+      },
     ];
   },
 } satisfies Section;
