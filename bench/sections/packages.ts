@@ -4,8 +4,9 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { JsonSchema } from "../../runtime/spec/spec.ts";
 import { CATALOGUE } from "../../transformer/diagnostics/catalogue.ts";
-import { withinLimit } from "../measuring/report.ts";
+import { against, withinLimit } from "../measuring/report.ts";
 import type { Row, Section } from "../measuring/section.ts";
+import { peerSchemaBytes } from "../projects/peer-schema.ts";
 import { project, toolwrightCli } from "../projects/project.ts";
 import { firstLine, functionsOf, SDKS, type Sdk, type SdkFunction, wrapEach } from "../projects/sdk-functions.ts";
 import { benchFile, useTypeScript7 } from "../projects/workspace.ts";
@@ -20,13 +21,13 @@ const UNSAFE = new Set(
 const ONLY_DATA =
   /^sdk\.(lightFormatters\.\w|forwarding\.requests\.create|batches\.create|failover|replicaof|slaveof)$/;
 
-/** These must compile. The number is a limit on the bytes of the schema. */
-const LARGE_SCHEMAS: Record<string, number | undefined> = {
-  "stripe sdk.paymentIntents.create": undefined,
-  "@slack/web-api sdk.chat.postMessage": undefined,
-  "@notionhq/client sdk.pages.create": undefined,
-  "@notionhq/client sdk.dataSources.query": 30_000,
-};
+/** These must compile. `type` is the package's own name for the request, which the peer is given. */
+const LARGE_SCHEMAS = [
+  { sdk: "stripe", path: "sdk.paymentIntents.create", type: "Stripe.PaymentIntentCreateParams" },
+  { sdk: "@slack/web-api", path: "sdk.chat.postMessage", type: "ChatPostMessageArguments" },
+  { sdk: "@notionhq/client", path: "sdk.pages.create", type: "CreatePageParameters" },
+  { sdk: "@notionhq/client", path: "sdk.dataSources.query", type: "QueryDataSourceParameters", limit: 30_000 },
+];
 
 interface Outcome extends SdkFunction {
   sdk: string;
@@ -36,7 +37,7 @@ interface Outcome extends SdkFunction {
 }
 
 /** These packages are large, so only this section installs them. */
-function projectWithSdks({ name }: Sdk): string {
+function projectWithSdks(name: string): string {
   const folder = useTypeScript7(project("toolwright", name.replace(/\W/g, ""), { "src/tools.ts": "" }));
   const { devDependencies } = JSON.parse(readFileSync(benchFile("sdks/package.json"), "utf8"));
   for (const each of Object.keys(devDependencies)) {
@@ -48,9 +49,9 @@ function projectWithSdks({ name }: Sdk): string {
 }
 
 function wrap(sdk: Sdk, quick: boolean): Outcome[] {
-  const folder = projectWithSdks(sdk);
+  const folder = projectWithSdks(sdk.name);
   const functions = functionsOf(sdk, folder).filter(
-    ({ path }, index) => !quick || index % 10 === 0 || `${sdk.name} ${path}` in LARGE_SCHEMAS,
+    ({ path }, index) => !quick || index % 10 === 0 || LARGE_SCHEMAS.some((large) => large.path === path),
   );
   writeFileSync(join(folder, "src/tools.ts"), wrapEach(sdk, functions));
   writeFileSync(join(folder, "src/node.d.ts"), '/// <reference types="node" />');
@@ -85,6 +86,20 @@ function countsOf(measure: string, outcomes: readonly Outcome[]): Row {
   return { measure, values: { Functions: outcomes.length, "Build errors": refused } };
 }
 
+function sizeRows(outcomes: readonly Outcome[]): Row[] {
+  const folder = projectWithSdks("peer");
+  return LARGE_SCHEMAS.flatMap(({ sdk, path, type, limit }) => {
+    const schema = outcomes.find((outcome) => outcome.sdk === sdk && outcome.path === path)?.schema;
+    assert.ok(schema, `${sdk} ${path} must compile.`);
+    const toolwright = Buffer.byteLength(JSON.stringify(schema));
+    const values = { toolwright, "ts-json-schema-generator": peerSchemaBytes(folder, sdk, type) };
+    const measure = `The schema of ${sdk} ${path.replace("sdk.", "")}, bytes`;
+    const rows: Row[] = [{ measure, values, comparison: against(values, ["ts-json-schema-generator"], 1) }];
+    if (limit) rows.push({ measure, values: { toolwright }, comparison: withinLimit(toolwright, limit) });
+    return rows;
+  });
+}
+
 export default {
   title: "The functions of real packages, wrapped with tool(...)",
   async measure({ quick }) {
@@ -108,14 +123,7 @@ export default {
       measure: `Error ${CATALOGUE[name as keyof typeof CATALOGUE].code}, ${name}`,
       values: { "Build errors": refused.filter(({ cause }) => cause === name).length },
     }));
-    const sizes = Object.entries(LARGE_SCHEMAS).map(([name, limit]): Row => {
-      const schema = outcomes.find(({ sdk, path }) => `${sdk} ${path}` === name)?.schema;
-      assert.ok(schema, `${name} must compile.`);
-      const bytes = Buffer.byteLength(JSON.stringify(schema));
-      const comparison = limit === undefined ? undefined : withinLimit(bytes, limit);
-      return { measure: `The schema of ${name.replace("sdk.", "")}`, values: { Bytes: bytes }, comparison };
-    });
     const total = { ...countsOf("All", outcomes), comparison: withinLimit(refused.length, outcomes.length / 10) };
-    return [...bySdk, total, ...byCause, ...sizes];
+    return [...bySdk, total, ...byCause, ...sizeRows(outcomes)];
   },
 } satisfies Section;
