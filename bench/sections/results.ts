@@ -19,7 +19,7 @@ export default {
     }
     return [
       await row("All of it sent, ms", "Infinity", 0.5),
-      await row("Its start and end sent, as by default (zod writes all), ms", "100000"),
+      await row("Its start and end sent, as by default (zod writes all), ms", "100000", 0.5),
     ];
   },
 } satisfies Section;

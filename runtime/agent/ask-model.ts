@@ -1,6 +1,6 @@
 /** The step "one turn of the model": the request, its middleware and its tries, and the events that they stream. */
 import { untilAborted } from "../base/abort.ts";
-import type { EventBody, StepEvent } from "../call/step.ts";
+import type { EventBody, StepSettings } from "../call/step.ts";
 import { noReturn, unusableTurn } from "../errors/runs.ts";
 import type { ModelCall, ModelChoice, NextModel } from "../loop/middleware.ts";
 import type { RunState } from "../loop/state.ts";
@@ -63,7 +63,7 @@ class CallIds {
 class ModelStep {
   readonly #setup: Setup;
   readonly #state: RunState;
-  readonly #onEvent: (event: StepEvent) => void;
+  readonly #onEvent: StepSettings["emit"];
   readonly #summaries: Turn["summaries"] = [];
   #usage = NO_USAGE;
   #ids: CallIds;
@@ -74,7 +74,7 @@ class ModelStep {
   /** Whether events have gone out that a new request must withdraw. */
   #hasStreamed = false;
 
-  constructor(setup: Setup, state: RunState, onEvent: (event: StepEvent) => void) {
+  constructor(setup: Setup, state: RunState, onEvent: StepSettings["emit"]) {
     this.#setup = setup;
     this.#state = state;
     this.#onEvent = onEvent;
@@ -192,11 +192,12 @@ class ModelStep {
   }
 
   #emit(event: EventBody): void {
-    if (!this.#hasEnded) this.#onEvent({ ...event, runId: this.#state.runId, step: this.#state.step + 1 });
+    const { runId, step } = this.#state;
+    if (!this.#hasEnded) this.#onEvent?.(Object.assign(event, { runId, step: step + 1 }));
   }
 }
 
 /** Never rejects. */
-export function askModel(setup: Setup, state: RunState, emit: (event: StepEvent) => void): Promise<Turn> {
+export function askModel(setup: Setup, state: RunState, emit: StepSettings["emit"]): Promise<Turn> {
   return new ModelStep(setup, state, emit).run();
 }

@@ -19,5 +19,5 @@ export function callStep(
   more: Partial<StepSettings>,
 ): Promise<CallResult> {
   const definition = request.unoffered ? undefined : setup.toolbox.find(request.tool);
-  return callTool(definition, request, { ...callSettings(setup, place), ...more });
+  return callTool(definition, request, Object.assign(callSettings(setup, place), more));
 }

@@ -26,6 +26,8 @@ export const FINISHED = "finished";
 /** The keys of the states that this process is resuming. Their resume has not crashed. */
 const resuming = new Set<string>();
 
+const roundKey = (runId: string, round: number): string => `${runId}:round-${round}`;
+
 const hasOpenCalls = (state: RunState): boolean => state.calls.some((call) => !call.result);
 
 /** Version 1 let the user's claims stand in for a run's folder, or beside it. The folder stays, as its states' record. */
@@ -79,6 +81,8 @@ export class RunClaims {
   #resumed: RunState | undefined;
   /** The states that have their own key. */
   readonly #keyed = new WeakSet<RunState>();
+  /** The keys of the states that have left this run or resume. */
+  readonly #handedOut: string[] = [];
   #rounds: number;
   #isFinished = false;
 
@@ -135,7 +139,7 @@ export class RunClaims {
     this.#rounds = rounds + 1;
     if (!this.#open) return undefined;
     const { after, ledger } = this.#open;
-    const isOurs = rounds >= after && (await ledger.claim(`${runId}:round-${rounds + 1}`));
+    const isOurs = rounds >= after && (await ledger.claim(roundKey(runId, rounds + 1)));
     return isOurs ? undefined : { error: roundTaken() };
   }
 
@@ -149,6 +153,7 @@ export class RunClaims {
       const { name, ledger } = custom ? { name: CUSTOM, ledger: customLedger(custom) } : createLedger(state.runId);
       this.#open = { store: name, after: this.#rounds, ledger };
     }
+    this.#handedOut.push(key);
     return amend(state, { claims: { store: this.#open.store, after: this.#open.after, key } });
   }
 
@@ -158,13 +163,22 @@ export class RunClaims {
     const key = this.#resumed?.claims?.key;
     const ledger = this.#open?.ledger;
     this.#isFinished = end.status === "done";
-    if (this.#isFinished) await ledger?.delete();
+    if (this.#isFinished) await this.#retire(end.state);
     if (key && ledger) {
       // This resume did not crash. If the store fails now, the calls' own claims still hold.
       if (hasOpenCalls(this.#resumed as RunState)) await spendClosing(ledger, key).catch(() => {});
       resuming.delete(key);
     }
     return settled;
+  }
+
+  /** The user's claims cannot be deleted, so there the run's checkpoints and its next round are spent instead. */
+  async #retire({ runId, rounds }: RunState): Promise<void> {
+    if (!this.#open) return;
+    const { store, ledger } = this.#open;
+    const keys = store === CUSTOM ? [...this.#handedOut, roundKey(runId, rounds + 1)] : [];
+    await Promise.allSettled(keys.map((key) => ledger.claim(key)));
+    await ledger.delete();
   }
 
   async #ask(end: LoopEnd): Promise<LoopEnd> {

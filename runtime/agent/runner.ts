@@ -113,7 +113,7 @@ export class Runner {
       maxSteps: settings.maxSteps ?? 50,
       askModel: async (state) => {
         await beforeRequest?.();
-        return askModel(setup, state, callbacks.emit);
+        return askModel(setup, state, emit);
       },
       callTool: (request, state) => {
         const spend = this.#claims?.spenderFor(state);

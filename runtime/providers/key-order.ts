@@ -7,6 +7,9 @@ import { isPlain } from "../spec/copy.ts";
 
 const nameOf = (keys: string[]): string => JSON.stringify(keys.toSorted());
 
+/** The lists that were noted in this process. Their parts have been through no store, and are still in order. */
+const fresh = new WeakSet<object>();
+
 export function withKeyOrder(part: AssistantPart): AssistantPart {
   const nested = ["input" in part && part.input, ...Object.values(part.native?.anthropic ?? {})];
   const orders = new Map<string, string[]>();
@@ -17,13 +20,16 @@ export function withKeyOrder(part: AssistantPart): AssistantPart {
     Object.values(value).forEach(note);
   };
   note(nested);
-  return orders.size > 0 ? { ...part, native: { ...part.native, keyOrder: { lists: [...orders.values()] } } } : part;
+  if (orders.size === 0) return part;
+  const lists = [...orders.values()];
+  fresh.add(lists);
+  return { ...part, native: { ...part.native, keyOrder: { lists } } };
 }
 
 /** `part` with its nested keys in the order that was noted. */
 export function inKeyOrder<Given extends Part>(part: Given): Given {
   const lists = "native" in part && (part.native?.keyOrder?.lists as string[][] | undefined);
-  if (!lists) return part;
+  if (!lists || fresh.has(lists)) return part;
   const orders = new Map(lists.map((keys) => [nameOf(keys), keys]));
   const json = JSON.stringify(part, (_, value) => {
     const keys = isPlain(value) && orders.get(nameOf(Object.keys(value)));

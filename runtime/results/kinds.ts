@@ -9,8 +9,9 @@ export const hasMethod = (value: object, name: PropertyKey): boolean => typeof R
 export const isError = (value: unknown): boolean =>
   value instanceof Error || Object.prototype.toString.call(value) === "[object Error]";
 
-/** A stream of Node's or of the web's. */
-export const isStream = (value: object): boolean => hasMethod(value, "pipe") || hasMethod(value, "getReader");
+/** A stream of Node's or of the web's. The data of functional libraries has a `pipe` too, but no events. */
+export const isStream = (value: object): boolean =>
+  (hasMethod(value, "pipe") && hasMethod(value, "on")) || hasMethod(value, "getReader");
 
 /** Whether an instance is a connection or a service rather than data. Its fields may hold tokens and cookies. */
 export function isLive(value: object): boolean {

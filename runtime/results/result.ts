@@ -58,7 +58,11 @@ export const sendable = (text: string, limit: number): string =>
 export function resultText(returned: Returned, limit: number): Pick<Written, "blobs" | "live"> & { text: string } {
   const start = writeResult(returned, limit);
   const text = jsonToText(start.json);
-  if (!start.isCut) return { text: sendable(text, limit), blobs: start.blobs, live: start.live };
+  if (!start.isCut) {
+    // `JSON.stringify` has already made its text well formed.
+    const isSendable = typeof start.json !== "string" && text.length <= limit;
+    return { text: isSendable ? text : sendable(text, limit), blobs: start.blobs, live: start.live };
+  }
   const end = writeResult(returned, limit * (1 - START_SHARE) + 1, true);
   return {
     text: wellFormed(joinEnds(text, jsonToText(end.json), limit)),

@@ -142,3 +142,14 @@ test("finished runs leave no file, also with an onStep that reads its state", as
   expect(readdirSync(join(folder, "toolwright/claims"))).toEqual([]);
   await expect(resume(APPROVE)).rejects.toMatchObject({ code: "already-answered" });
 });
+
+test("under the user's claims too, a finished run's last checkpoint is refused before any request", async () => {
+  const { another, api } = await paying();
+  const agent = another({ tools: [probe("look").tool, probe("pay").tool], claims: sharedClaims() });
+  const states: RunState[] = [];
+  await agent.do("Go", { onStep: ({ state }) => void states.push(state) });
+  expect([(await failure(agent.resume(states[1] as RunState))).code, api.requests.length]).toEqual([
+    "already-resumed",
+    3,
+  ]);
+});

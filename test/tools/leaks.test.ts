@@ -158,6 +158,19 @@ describe("a live object withholds the result", () => {
     expect(await textFor(make())).toContain("withheld");
   });
 
+  test("but not data that only looks like one", async () => {
+    class Option {
+      value = 1;
+      pipe() {}
+    }
+    class Document extends EventEmitter {
+      toJSON = () => ({ id: 7 });
+    }
+    expect(await textFor([new Option(), new Document(), { on: 1, emit: 2 }])).toBe(
+      '[{"value":1},{"id":7},{"on":1,"emit":2}]',
+    );
+  });
+
   test("the tool's own instance", async () => {
     class Mailer extends ToolKit {
       password = "secret";

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, watch, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import fc from "fast-check";
@@ -87,15 +87,17 @@ for (const [id, { moment, recovery }] of trials.entries()) {
   );
   writeFileSync(`${id}.json`, JSON.stringify([paused.state, answerAll(paused, () => APPROVE)]));
 
-  // Two replicas get the same approvals, and both are killed.
-  const killOne = async () => {
-    const child = spawn(process.execPath, ["victim.js", "desk", `${id}`], { stdio: ["ignore", "pipe", "inherit"] });
-    const ended = once(child, "exit");
-    await Promise.race([once(child.stdout, "data").then(() => delay(moment ** 2 / 30)), ended]);
-    child.kill("SIGKILL");
-    assert.ok(!(await ended)[0], "the victim failed by itself");
-  };
-  await Promise.all([killOne(), killOne()]);
+  // Two replicas get the same approvals. Both are killed soon after one of the run's side effects.
+  const watcher = watch("ledger");
+  const replicas = upTo(2).map(() =>
+    spawn(process.execPath, ["victim.js", "desk", `${id}`], { stdio: ["ignore", "ignore", "inherit"] }),
+  );
+  const ended = Promise.all(replicas.map((child) => once(child, "exit")));
+  for (const _ of upTo(1 + (moment % 4))) await Promise.race([once(watcher, "change"), ended]);
+  if (moment > 50) await delay(moment / 10 - 5);
+  for (const child of replicas) child.kill("SIGKILL");
+  watcher.close();
+  for (const [code] of await ended) assert.ok(!code, "a replica failed by itself");
 
   let messages: unknown;
   if (recovery === "cancel")
@@ -110,7 +112,7 @@ for (const [id, { moment, recovery }] of trials.entries()) {
   }
 }
 const ledger = readFileSync("ledger", "utf8").split("\n").filter(Boolean);
-assert.ok(ledger.length > 0);
+assert.ok(ledger.length >= trials.length);
 assert.deepEqual([...new Set(ledger)], ledger);
 report(
   `${trials.length} pairs of replicas killed (${recoveries}): ${ledger.length} side effects, none twice or denied`,
