@@ -3,7 +3,10 @@ import { fault, type ToolwrightError } from "./classes.ts";
 import type { ErrorCode } from "./codes.ts";
 
 export const oldTemporal = (): ToolwrightError =>
-  fault("missing-package", "toolwright/temporal needs Temporal's SDK 1.13 or later. Upgrade the @temporalio packages.");
+  fault(
+    "missing-package",
+    "Temporal's SDK is too old for toolwright. Upgrade the @temporalio packages to 1.23 or later.",
+  );
 
 export const notAnAgent = (name: string): ToolwrightError =>
   fault("invalid-option", `"${name}" is not an Agent. Write agentActivities({ support: new Agent(...) }).`);

@@ -2,7 +2,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer } from "node:net";
+import { delimiter, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { root } from "./packed.ts";
 
 const HOST = "127.0.0.1";
 
@@ -26,7 +28,7 @@ async function isListening(port: number): Promise<boolean> {
   }
 }
 
-/** Starts the `temporal` on the PATH, unless TEMPORAL_TEST_PORT names a server on loopback that is running already. */
+/** Starts a server, unless TEMPORAL_TEST_PORT names a server on loopback that is running already. */
 export async function startTemporal(): Promise<{ address: string; stop(): Promise<void> }> {
   const { TEMPORAL_TEST_PORT } = process.env;
   if (TEMPORAL_TEST_PORT) return { address: `${HOST}:${Number(TEMPORAL_TEST_PORT)}`, stop: async () => {} };
@@ -34,10 +36,13 @@ export async function startTemporal(): Promise<{ address: string; stop(): Promis
   const port = await freePort();
   const flags = `--headless --ip ${HOST} --port ${port} --log-level never`;
   const args = `server start-dev ${flags} --dynamic-config-value frontend.enableServerVersionCheck=false`.split(" ");
-  const env = { ...process.env, TEMPORAL_VERSION_CHECK_DISABLED: "1" };
+  const PATH = [process.env.PATH, join(root, ".cache/temporal/bin")].join(delimiter);
+  const env = { ...process.env, PATH, TEMPORAL_VERSION_CHECK_DISABLED: "1" };
   const server = spawn("temporal", args, { env, stdio: ["ignore", "pipe", "inherit"] });
   await once(server, "spawn").catch((cause) => {
-    throw new Error('Temporal\'s command line is not on the PATH. ".ci/install-temporal" installs it.', { cause });
+    throw new Error('Temporal\'s command line was not found. Put it on the PATH, or run "bash .ci/install-temporal".', {
+      cause,
+    });
   });
   const exited = once(server, "exit");
   // It prints its address once its namespace is ready.

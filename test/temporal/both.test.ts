@@ -86,6 +86,15 @@ const CASES: Record<string, () => Case> = {
       expected: "+1-1+2-2+3-3+4-4",
     };
   },
+  "a sequential call that times out and still runs": () => {
+    const log: string[] = [];
+    const slow = probe("slow", { sequential: true, timeout: "1s" }, () => delay(1300).then(() => log.push("slow")));
+    return {
+      turns: [[call("slow"), call("next")], () => log.join()],
+      options: { tools: [slow.tool, probe("next", {}, () => log.push("next")).tool] },
+      expected: "slow,next",
+    };
+  },
   showResult: () => ({
     turns: [call("secret", "1"), call("refund"), "Shown."],
     options: { tools: [probe("secret", { showResult: true }).tool, pausing()] },

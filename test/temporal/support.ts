@@ -10,22 +10,25 @@ import { afterAll, expect } from "vitest";
 import { z } from "zod";
 import { bundlePath } from "./project.ts";
 
-type Activities = ReturnType<typeof agentActivities>;
-
 /** What the worker has logged as a warning or an error. */
 export const logged: { message: string; meta?: Record<string, unknown> }[] = [];
-Runtime.install({ logger: new DefaultLogger("WARN", (entry) => void logged.push(entry)) });
+Runtime.install({
+  logger: new DefaultLogger("WARN", (entry) => void logged.push(entry)),
+  telemetryOptions: { logging: { forward: {} } },
+});
 
 const address = process.env.TEMPORAL_ADDRESS as string;
 export const taskQueue = randomUUID();
-export const client = new Client({ connection: await Connection.connect({ address }) });
+// Only to fetch whole histories.
+const channelArgs = { "grpc.max_receive_message_length": 1e8 };
+export const client = new Client({ connection: await Connection.connect({ address, channelArgs }) });
 
 /** By the first part of a workflow's id. */
-const deployed = new Map<string, () => Activities>();
+const deployed = new Map<string, (name: string, given: never) => Promise<unknown>>();
 
-function dispatch(name: string) {
+function dispatch(name: string, given: never) {
   const [id = ""] = activityInfo().workflowExecution?.workflowId.split("/") ?? [];
-  return deployed.get(id)?.()[name];
+  return deployed.get(id)?.(name, given);
 }
 
 const names = Object.keys(agentActivities({ agent: new Agent(scriptedModel([])) }));
@@ -34,7 +37,7 @@ const worker = await Worker.create({
   connection,
   taskQueue,
   workflowBundle: { codePath: bundlePath },
-  activities: Object.fromEntries(names.map((name) => [name, (given: never) => dispatch(name)?.(given)])),
+  activities: Object.fromEntries(names.map((name) => [name, (given: never) => dispatch(name, given)])),
 });
 const running = worker.run();
 
@@ -47,12 +50,18 @@ afterAll(async () => {
 export interface Hosting extends AgentActivitiesOptions {
   /** Each step goes to a worker that has seen nothing of the run. */
   isCold?: boolean;
+  /** Called when an activity has done its work, and before Temporal hears of that. */
+  afterActivity?(name: string): void;
 }
 
-export function deploy(id: string, agent: Agent, { isCold, ...options }: Hosting = {}) {
-  const make = () => agentActivities({ agent }, options);
-  const warm = make();
-  deployed.set(id, isCold ? make : () => warm);
+export function deploy(id: string, agent: Agent, { isCold, afterActivity, ...options }: Hosting = {}) {
+  const warm = agentActivities({ agent }, options);
+  deployed.set(id, async (name, given) => {
+    const activities = isCold ? agentActivities({ agent }, options) : warm;
+    const result = await activities[name](given);
+    afterActivity?.(name);
+    return result;
+  });
 }
 
 export function start<Output = string>(

@@ -24,10 +24,11 @@ const FINAL_AT_START = ["unknown-agent", "not-durable"];
 
 /** An error of the user's code goes to the worker's log, and only that fact to the history. */
 export function faultOf(error: unknown): Fault {
-  const isOurs = error instanceof ToolwrightError;
-  const isCallback = isOurs && error.code === "callback-failed" && error.cause !== undefined;
-  if (!isOurs || isCallback) sdk.log.warn("A step of an agent threw.", { error });
-  const { code, message } = isOurs && !isCallback ? error : workerThrew(isCallback ? "callback-failed" : "run-failed");
+  const isCallback = error instanceof ToolwrightError && error.code === "callback-failed";
+  const original = isCallback ? (error.cause ?? error) : error;
+  if (original instanceof ToolwrightError) return { code: Object(error).code, message: original.message };
+  sdk.log.warn("A step of an agent threw.", { error: original });
+  const { code, message } = workerThrew(isCallback ? "callback-failed" : "run-failed");
   return { code, message };
 }
 

@@ -2,6 +2,7 @@
  * All that passes between the client, the workflow and the activities. It is plain JSON that stays in histories, so it
  * is a stored format: a later release must read it, and must make the same commands from it.
  */
+import { isClosing } from "../../call/answer.ts";
 import type { Answers, CallResult } from "../../call/step.ts";
 import { type Payload, payloadTooLarge } from "../../errors/temporal.ts";
 import type { OpenCall, PendingCall, RunState } from "../../loop/state.ts";
@@ -103,7 +104,7 @@ export interface ToolFacts {
   sequential?: true;
   /** Running it twice does no harm. */
   isRepeatable?: true;
-  /** Its first step only asks a person. */
+  /** Its first step only pauses. */
   alwaysAsks?: true;
 }
 
@@ -111,7 +112,8 @@ export interface ToolFacts {
 export function mayRepeat(request: ScheduledCall, { isRepeatable, alwaysAsks }: ToolFacts): boolean {
   const { answer, children } = request;
   if (children) return false;
-  return !!isRepeatable || (answer ? "deny" in answer : !!alwaysAsks);
+  const runsNothing = answer ? "deny" in answer || isClosing(answer) : alwaysAsks;
+  return !!(isRepeatable || runsNothing);
 }
 
 /** A `ToolwrightError` as data. */

@@ -1,33 +1,29 @@
 /** The steps of a durable run as a worker takes them. Any worker can take any step. */
-import { activityInfo, cancellationSignal, getClient, log } from "@temporalio/activity";
+import { activityInfo, cancellationSignal, getClient } from "@temporalio/activity";
 import { LRUCache } from "lru-cache";
 import { askModel } from "../../agent/ask-model.ts";
-import { callStep } from "../../agent/call-step.ts";
 import { Callbacks } from "../../agent/callbacks.ts";
 import { takeHistory } from "../../agent/history.ts";
 import { checkAnswers } from "../../agent/resume.ts";
 import { type AgentParts, type Setup, setUp } from "../../agent/setup.ts";
-import { raceTimer } from "../../base/abort.ts";
 import { copyJson } from "../../base/plain-json.ts";
 import { ToolwrightError } from "../../errors/classes.ts";
-import { noState, payloadTooLarge, toolChanged } from "../../errors/temporal.ts";
+import { noState, toolChanged } from "../../errors/temporal.ts";
 import type { Run, Snapshot } from "../../loop/run.ts";
 import { OUTCOME_UNKNOWN, type RunState } from "../../loop/state.ts";
 import { newState } from "../../loop/transitions.ts";
 import type { Message } from "../../model/messages.ts";
 import type { Straggler } from "../../policies/policy.ts";
-import { pausesOf } from "../../spec/options.ts";
-import type { ToolDefinition } from "../../tools/definition.ts";
 import { checkWith } from "../../tools/foreign-schema.ts";
 import type { StandardSchema } from "../../tools/standard-schema.ts";
 import { faultOf, toolSignal } from "./activity.ts";
 import { answersAsJson } from "./answers.ts";
+import { factsOf, type Opened, runCall, withinRoom } from "./calls.ts";
 import { type Conversation, Conversations, editOf, NO_CONVERSATION } from "./conversation.ts";
 import { readLog, writePages } from "./pages.ts";
 import {
   type Activities,
   type AgentFacts,
-  bytesIn,
   checkSize,
   type Fault,
   type LogEnd,
@@ -51,17 +47,6 @@ export interface WorkerParts {
   findOutput(ref: OutputRef): StandardSchema;
   makeDeps(place: Place): unknown;
   heartbeatMs: number;
-}
-
-function factsOf(definition: ToolDefinition | undefined): ToolFacts {
-  const options = definition?.options ?? {};
-  const { sequential, idempotent, readOnly, requiresConfirmation } = options;
-  const alwaysAsks = requiresConfirmation === true || pausesOf(options)[0] === "input";
-  return {
-    ...(sequential && { sequential }),
-    ...((idempotent || readOnly) && { isRepeatable: true }),
-    ...(alwaysAsks && { alwaysAsks }),
-  };
 }
 
 /** What `onEvent` has thrown, if anything. */
@@ -122,11 +107,11 @@ export class WorkerSteps {
     return this.#conversations.at(execution().runId, end, readOwnLog);
   }
 
-  /** The run as the core's steps take it. Its state has the conversation only if the step was told of the log. */
+  /** The state has the conversation only if the step was told of the log. */
   async #open(
     given: Place & { log?: LogEnd; calls?: RunState["calls"] },
     signal = cancellationSignal(),
-  ): Promise<{ setup: Setup; state: RunState; callbacks: Callbacks }> {
+  ): Promise<Opened> {
     const { findAgent, findOutput, makeDeps } = this.#parts;
     const agent = findAgent(given.agent);
     const { prompt, messages } = given.log ? await this.#read(given.log) : NO_CONVERSATION;
@@ -167,37 +152,26 @@ export class WorkerSteps {
     return { turn, tools, facts: this.#factsOf(setup), fault: failure ? faultOf(failure.error) : faultIn(callbacks) };
   }
 
-  async call(given: Given<"toolwrightCall">): Gives<"toolwrightCall"> {
+  async call({ request, isRepeated, room, ...place }: Given<"toolwrightCall">): Gives<"toolwrightCall"> {
+    // A later attempt cannot say that nothing has run.
+    const isFirstAttempt = activityInfo().attempt === 1;
+    const signal = toolSignal();
+    let opened: Opened;
     try {
-      return await this.#call(given);
+      opened = await this.#open(place, signal);
     } catch (error) {
-      // An earlier attempt may have run the tool.
-      if (activityInfo().attempt > 1) throw error;
+      if (!isFirstAttempt) throw error;
       return { notStarted: faultOf(error) };
     }
-  }
-
-  /** Throws only if nothing has run. */
-  async #call({ request, isRepeated, room, ...place }: Given<"toolwrightCall">): Gives<"toolwrightCall"> {
-    const signal = toolSignal();
-    const { setup, callbacks } = await this.#open(place, signal);
-    if (isRepeated && !mayRepeat(request, factsOf(setup.toolbox.find(request.tool)))) {
-      if (activityInfo().attempt > 1) return { change: { result: OUTCOME_UNKNOWN } };
-      throw toolChanged(request.tool);
+    if (isRepeated && !mayRepeat(request, factsOf(opened.setup.toolbox.find(request.tool)))) {
+      return isFirstAttempt
+        ? { notStarted: faultOf(toolChanged(request.tool)) }
+        : { change: { result: OUTCOME_UNKNOWN } };
     }
     const stragglers = this.#stragglers.get(place.runId) ?? new Set();
     this.#stragglers.set(place.runId, stragglers);
-    const emit = callbacks.isWatched ? callbacks.emit : undefined;
-    const { change, usage, record } = await callStep(setup, place, request, { emit, stragglers });
-    if (record?.reason === "timeout") await waitForStragglers(stragglers, request.tool, signal);
-
-    const fault = faultIn(callbacks);
-    const bytes = bytesIn(change);
-    if (bytes <= room) return { change, usage, fault };
-    const payload = change.result ? "result" : change.children ? "children" : "call";
-    const { message } = payloadTooLarge(payload, bytes, room);
-    log.warn(message, { tool: request.tool });
-    return { change: { result: { isError: true, text: message } }, usage, fault };
+    const { change, usage } = await runCall(opened, request, stragglers);
+    return { change: withinRoom(change, room), usage, fault: faultIn(opened.callbacks) };
   }
 
   async checkAnswers(given: Given<"toolwrightCheckAnswers">): Gives<"toolwrightCheckAnswers"> {
@@ -205,8 +179,8 @@ export class WorkerSteps {
     await checkAnswers(setup, state, given.answers);
   }
 
-  async checkOutput({ log: end, value }: Given<"toolwrightCheckOutput">): Gives<"toolwrightCheckOutput"> {
-    const { prompt } = await this.#read(end);
+  async checkOutput({ log, value }: Given<"toolwrightCheckOutput">): Gives<"toolwrightCheckOutput"> {
+    const { prompt } = await this.#read(log);
     const checked = await checkWith(this.#parts.findOutput(prompt.output as OutputRef), value);
     return checked.ok ? { ok: true, value: null } : checked;
   }
@@ -234,12 +208,5 @@ export class WorkerSteps {
     const run = snapshotOf(state, fields) as Snapshot as Run<unknown>;
     callbacks.emit({ type: "end", runId: state.runId, step: state.step, run });
     callbacks.check();
-  }
-}
-
-/** The next call may go to a worker that cannot see this one, so a call that must run alone is waited for here. */
-async function waitForStragglers(stragglers: Set<Straggler>, tool: string, signal: AbortSignal): Promise<void> {
-  for (const { name, isExclusive, ended, timeoutMs } of stragglers) {
-    if (name === tool && isExclusive) await raceTimer(ended, timeoutMs, signal).catch(() => {});
   }
 }

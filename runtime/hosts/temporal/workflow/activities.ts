@@ -16,9 +16,9 @@ export const FIRST_DELAY_MS = 1000;
 export const MAX_DELAY_MS = 60_000;
 
 /** Until a worker has told the workflow its own. */
-const HEARTBEAT_MS = 10_000;
+export const HEARTBEAT_MS = 10_000;
 
-export function activities(heartbeatTimeout = HEARTBEAT_MS, more?: ActivityOptions): Activities {
+export function activities(heartbeatTimeout: number, more?: ActivityOptions): Activities {
   return proxyActivities<Activities>({
     heartbeatTimeout,
     // Tools and models have timeouts of their own, and the heartbeat tells of a lost worker.

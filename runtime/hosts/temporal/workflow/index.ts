@@ -15,12 +15,13 @@ import {
   type SavedRun,
   VERSION,
 } from "../protocol.ts";
-import { activities, toFailure } from "./activities.ts";
+import { activities, HEARTBEAT_MS, toFailure } from "./activities.ts";
 import { DurableRun } from "./run.ts";
 
 export type { AgentRequest };
 
 function readRequest(request: AgentRequest): SavedRun {
+  if (typeof request !== "object" || !request) throw wrongOption("args", "one object, as in [{ agent, task }]");
   checkNames(AGENT_WORKFLOW, request, ["agent", "task", "input", "system", "history", "output"]);
   const { agent, task, input, system = "", history = [], output } = request;
   if (typeof task !== "string" || !task.trim()) throw emptyTask();
@@ -39,7 +40,7 @@ export async function agentWorkflow<Output = string>(request: AgentRequest): Pro
   if ("v" in given && given.v > VERSION) throw newerRun(given.v);
   try {
     if (workflowInfo().workflowType !== AGENT_WORKFLOW) throw notAChild();
-    return (await new DurableRun("v" in given ? given : readRequest(given)).run()) as Output;
+    return (await new DurableRun("v" in given ? given : readRequest(request)).run()) as Output;
   } catch (error) {
     throw toFailure(error);
   }
@@ -56,7 +57,7 @@ export async function agentPage(text: string, owner: string): Promise<void> {
     isReleased = true;
   });
   // A run that was terminated has released nothing.
-  const { toolwrightIsRunning } = activities(undefined, { retry: { maximumInterval: "1 hour" } });
+  const { toolwrightIsRunning } = activities(HEARTBEAT_MS, { retry: { maximumInterval: "1 hour" } });
   while (!(await condition(() => isReleased, "7 days"))) {
     if (!(await toolwrightIsRunning(owner))) return;
   }

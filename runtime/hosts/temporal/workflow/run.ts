@@ -9,6 +9,7 @@ import {
   defineQuery,
   defineUpdate,
   setHandler,
+  TemporalFailure,
   uuid4,
   workflowInfo,
 } from "@temporalio/workflow";
@@ -83,7 +84,8 @@ export class DurableRun {
       if (error instanceof ContinueAsNew) throw error;
       const isCancelled = this.#scope.consideredCancelled;
       const failure = isCancelled ? new CancelledFailure("The run was cancelled.") : toFailure(error);
-      await this.#end(isCancelled ? "cancelled" : "failed");
+      // Any other error is a bug. It fails only the workflow's task, which Temporal retries until a worker has the fix.
+      if (failure instanceof TemporalFailure) await this.#end(isCancelled ? "cancelled" : "failed");
       throw failure;
     }
   }

@@ -21,7 +21,7 @@ import {
   type SavedRun,
   type ToolFacts,
 } from "../protocol.ts";
-import { activities, FIRST_DELAY_MS, MAX_ATTEMPTS, MAX_DELAY_MS } from "./activities.ts";
+import { activities, FIRST_DELAY_MS, HEARTBEAT_MS, MAX_ATTEMPTS, MAX_DELAY_MS } from "./activities.ts";
 import type { Log } from "./log.ts";
 
 /** The commands of one workflow task must fit one message of 4 MB. */
@@ -55,7 +55,7 @@ export class ActivitySteps {
     this.#run = run;
     this.#log = log;
     this.#state = state;
-    this.#facts = run.progress?.facts ?? { maxSteps: 0, heartbeatMs: 0, callbacks: [] };
+    this.#facts = run.progress?.facts ?? { maxSteps: 0, heartbeatMs: HEARTBEAT_MS, callbacks: [] };
     this.#tools = new Map(run.progress?.tools);
   }
 
@@ -68,7 +68,7 @@ export class ActivitySteps {
   }
 
   get activities(): Activities {
-    return activities(this.#facts.heartbeatMs || undefined);
+    return activities(this.#facts.heartbeatMs);
   }
 
   /** Takes note of the loop's state. */
