@@ -8,7 +8,6 @@ import {
   type PendingCall,
   RetryableError,
   type RunEvent,
-  schemaOf,
   Task,
   ToolError,
 } from "toolwright";
@@ -16,6 +15,7 @@ import { budget, compact, fallback } from "toolwright/middleware";
 import { type ScriptedTurn, scriptedModel } from "toolwright/testing";
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { due } from "./due.ts";
 import { agentOf, call, probe, report, start } from "./support.ts";
 
 interface Case {
@@ -117,7 +117,7 @@ const CASES: Record<string, () => Case> = {
   },
   "a typed answer from schemaOf, after a correction": () => ({
     turns: ['{"due":"soon"}', '{"due":"2030-01-01T00:00:00Z"}'],
-    task: new Task({ description: "When?", output: schemaOf<{ due: Date }>() }),
+    task: new Task({ description: "When?", output: due }),
     expected: { due: new Date("2030-01-01") },
   }),
   "a typed answer from zod, with a rule that is code": () => ({

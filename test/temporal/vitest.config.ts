@@ -13,9 +13,12 @@ const packed: Plugin = {
   },
 };
 
+const { transform, ...plugin } = toolwright();
+const compiling = { ...plugin, transform: { ...transform, filter: { id: /due\.ts$/ } } };
+
 export default defineConfig({
   root,
-  plugins: [packed, toolwright()],
+  plugins: [packed, compiling],
   test: {
     include: ["test/temporal/*.test.ts"],
     globalSetup: ["test/support/state-folder.ts", "test/temporal/setup.ts"],
