@@ -59,6 +59,14 @@ describe("an inner call", () => {
     expect(output).toBe('[200000,{"photo":"[image/png, 3 bytes]"}]');
   });
 
+  test("gives those who watch no more than a direct call would", async () => {
+    const long = probe(() => "x".repeat(5000));
+    const { agent, events, onEvent } = programming(codeMode([long]), "await tools.probe();", { maxResultChars: 100 });
+    await agent.run("Go.", { onEvent });
+    const { encoded } = events.find(({ type }) => type === "tool-result");
+    expect(encoded.text).toMatch(/^x{75}\n\[Cut.*\nx{25}$/);
+  });
+
   test("runs beside at most `concurrentCalls` others, and alone if it is sequential", async () => {
     const widths = { get: [], put: [] };
     let running = 0;

@@ -30,10 +30,10 @@ test.each([true, false])("a chat answers a pause in mid-program on another repli
   const noting = (name, options = {}) => probe(() => ran.push(name), { name, ...options });
   const tools = [codeMode([noting("find"), noting("refund", { requiresConfirmation: true })])];
   const code = "return [await tools.find(), await tools.refund()];";
-  const { page, replica, modelSaw } = await setUp([[toolCall("run_code", { code })], "Done."], { tools });
+  const { errors, page, replica, modelSaw } = await setUp([[toolCall("run_code", { code })], "Done."], { tools });
   await page.sendMessage({ text: "Go." });
   await page.settled();
-  console.log(page.lines);
+  console.log(page.lines, errors, page.error);
   expect(page.lines[1]).toMatch(/run_code.*find = .*refund approval-requested/);
   const other = replica().tab();
   await other.load();

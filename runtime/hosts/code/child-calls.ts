@@ -2,7 +2,7 @@
 import { type CallEnding, callTool } from "../../call/call-tool.ts";
 import { returnedBy } from "../../call/encode.ts";
 import type { ParentCall } from "../../call/nesting.ts";
-import type { Answers, StepSettings } from "../../call/step.ts";
+import type { Answers, StepEvent, StepSettings } from "../../call/step.ts";
 import { programEnded, resultsTooLarge, tooManyLookups, withheldFromProgram } from "../../errors/code.ts";
 import { CallOrder, requestFor } from "../../loop/scheduler.ts";
 import { type OpenCall, waitingIn } from "../../loop/state.ts";
@@ -33,6 +33,15 @@ function effectOf(outcome: Success | Failure, request: ScheduledCall): Effect {
   if (outcome.status === "done" || outcome.reason === "withheld") return "done";
   if (outcome.attempts === 0) return request.children ? "unknown" : "none";
   return outcome.reason === "error" ? "failed" : "unknown";
+}
+
+/** Those who watch a run, such as a chat, get no more of an inner result than they would of a direct one. */
+function withUsualLengths({ emit, host }: StepSettings): (event: StepEvent) => void {
+  return (event) => {
+    if (event.type !== "tool-result") return emit?.(event);
+    const text = sendable(event.encoded.text, host.maxResultChars ?? DEFAULT_RESULT_CHARS);
+    return emit?.({ ...event, encoded: { ...event.encoded, text } });
+  };
 }
 
 /** Lets a number of calls run at once, and the rest in the order in which they came. */
@@ -75,7 +84,8 @@ export class ChildCalls {
     this.#room = journal.settlements.reduce((room, { value = "" }) => room - value.length, limits.memoryBytes);
     // A program can read more of a stream than a model could.
     const host = { ...parent.settings.host, maxResultChars: this.#maxResultChars };
-    this.#settings = { ...parent.settings, host, signal, offered: catalog.alwaysOffered };
+    const emit = parent.settings.emit && withUsualLengths(parent.settings);
+    this.#settings = { ...parent.settings, host, emit, signal, offered: catalog.alwaysOffered };
   }
 
   /** Nothing if the call took no step: it has no answer yet, `sequential` holds it back, or the program has stopped. */

@@ -6,7 +6,7 @@ import { type CodeModeOptions, makeCodeMode, type Platform } from "./code-mode.t
 import { Machine } from "./sandbox/machine.ts";
 
 const WORKERD: Platform = {
-  openSandbox: () => new Machine({ wasm, msPerTick: 0.5 }),
+  openSandbox: () => new Machine({ wasm, sharesThread: true, msPerTick: 0.5 }),
   // A busy program holds up its isolate, and the isolate has 128 MB for everything.
   limits: { computeTime: 1, memoryMb: 32 },
 };

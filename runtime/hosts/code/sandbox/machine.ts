@@ -1,6 +1,7 @@
 /** One program in a QuickJS instance of its own, on the thread that calls it. */
 import { Intrinsics, type JSValueHandle, QuickJS } from "quickjs-wasi";
 import { transform } from "sucrase";
+import { sleep } from "../../../base/abort.ts";
 import { type Input, type Sandbox, type Settlement, type Start, type Stop, stoppedTurn, type Turn } from "./port.ts";
 import { PRELUDE } from "./prelude.ts";
 
@@ -18,6 +19,8 @@ const INTRINSICS = Intrinsics.ALL & ~Intrinsics.WEAK_REF & ~Intrinsics.PERFORMAN
 
 export interface Engine {
   wasm: object;
+  /** Set where the thread also serves the runs, which then get a turn before each result. */
+  sharesThread?: true;
   /** For a host whose clock stands still while code runs: how long a tick, about 10,000 operations, is taken to last. */
   msPerTick?: number;
 }
@@ -64,10 +67,11 @@ export class Machine implements Sandbox {
     const turn: Turn = { calls: [], logs: [], unhandled: [], remainingMs: 0 };
     this.#turn = turn;
     if ("code" in input) await this.#create(input);
+    else if (this.#engine.sharesThread) await sleep(0);
     this.#nanoseconds = BigInt(input.time) * 1_000_000n;
     this.#compute(() => ("code" in input ? this.#start(input.code) : this.#settle(input)));
     while (this.#compute(() => this.#vm.executePendingJobs(JOBS_PER_BATCH)) === JOBS_PER_BATCH) {
-      await new Promise((resolve) => setTimeout(resolve));
+      await sleep(0);
     }
     this.#compute(() => {
       for (const { reason } of this.#rejections.values()) {
