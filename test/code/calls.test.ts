@@ -222,7 +222,9 @@ describe("a pause", () => {
 describe("a stored program", () => {
   const resume = async (edit = (text: string) => text) => {
     const [get, pay] = [counting("get"), counting("pay", asking)];
-    const { agent, told } = programming(codeMode([get.tool, pay.tool]), "", { claims: { claim: async (key) => !key.includes("asked") } });
+    const { agent, told } = programming(codeMode([get.tool, pay.tool]), "", {
+      claims: { claim: async (key) => !key.includes("asked") },
+    });
     const text = readFileSync(new URL("../../fixtures/formats/program-v1.json", import.meta.url), "utf8");
     await agent.resume(JSON.parse(edit(text)), { "p/3": approve, "p/4": approve });
     return { told: told(), ran: [get.ran, pay.ran] };

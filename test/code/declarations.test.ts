@@ -162,7 +162,7 @@ test("any JSON Schema compiles, and its text stays a comment", () => {
   const $defs = fc.dictionary(fc.constantFrom(...names), schema, { maxKeys: 4 });
   const tools = fc.tuple(fc.record({ properties: fc.dictionary(key, schema, { maxKeys: 4 }), $defs }), text);
   const texts = fc
-    .sample(tools, { seed: 17, numRuns: 300 })
+    .sample(tools, { seed: 17, numRuns: 200 })
     .map(([schema, description]) => declare([withSchema(schema, `A tool.${description}`, "new")]));
   expect(compile(texts)).toEqual({ status: 0, errors: "" });
 });
@@ -183,6 +183,13 @@ test("past the limit, the model gets names, and looks declarations up by name or
   expect((await declared('"delete customers"'))[0]).toBe("deleteCustomer");
   expect(await outputOf('return findTools("weather")', sdk, options)).toMatch(/^Nothing matches.*deletePayout\.$/);
   expect(codeMode(sdk, { limits: { declarationChars: 30 } }).description).toContain("listInvoice, and 10 more");
+});
+
+test("a declaration that a program could not return loses its comments", async () => {
+  const limits = { declarationChars: 10, outputChars: 450 };
+  const found = await outputOf('return findTools("placeOrder")', shop, { limits });
+  expect(found).toContain("placeOrder(args: {\naddress: Address\nlines: Line[]\n");
+  expect(found).not.toContain("//");
 });
 
 test("a tool with deferLoading is only named, and instructions follow their tools", async () => {

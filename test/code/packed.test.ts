@@ -70,7 +70,6 @@ test("a program goes on in another process after each pause", async () => {
 
 test("printDo shows the calls under their program", async () => {
   const output = await project.succeed(["dist/main.js", "print", REFUNDS]);
-  console.log(output);
   expect(output).toMatch(/^\S+ run_code.*^ +\S+ getOrder.*^ +\S+ refund/ms);
 });
 
@@ -80,7 +79,6 @@ test("an MCP host runs a program through the one tool, and its user answers the 
   const asked: string[] = [];
   client.setRequestHandler("elicitation/create", ({ params }) => {
     asked.push(params.message);
-    console.log(JSON.stringify(params));
     const keys = Object.keys(params.requestedSchema.properties);
     return { action: "accept", content: Object.fromEntries(keys.map((key) => [key, true])) };
   });

@@ -4,6 +4,7 @@ import type { RunInfo } from "../../policies/policy.ts";
 import type { ToolDefinition } from "../../tools/definition.ts";
 import { instructionsOf } from "../../tools/instructions.ts";
 import { declarationsOf } from "./declarations.ts";
+import type { Limits } from "./limits.ts";
 
 /** How many tools a search by words declares. Further matches are only named. */
 const MAX_FOUND = 5;
@@ -11,8 +12,8 @@ const MAX_FOUND = 5;
 const HOW_TO_LOOK_UP =
   'Before you call one that is not declared, run `return await findTools("names or keywords")` to read its declaration.';
 
-function describe(definitions: readonly ToolDefinition[]): string {
-  return [declarationsOf(definitions), instructionsOf(definitions)].filter(Boolean).join("\n\n");
+function describe(definitions: readonly ToolDefinition[], maxChars?: number): string {
+  return [declarationsOf(definitions, maxChars), instructionsOf(definitions)].filter(Boolean).join("\n\n");
 }
 
 function namesOf(definitions: readonly ToolDefinition[], maxChars: number): string {
@@ -51,11 +52,14 @@ export class Catalog {
   readonly alwaysOffered: readonly ToolDefinition[];
   readonly #byName: ReadonlyMap<string, ToolDefinition>;
   readonly #maxChars: number;
+  /** One tool is declared however large it is, but the program must still be able to return the text. */
+  readonly #maxFoundChars: number;
 
-  constructor(definitions: readonly ToolDefinition[], maxChars: number) {
+  constructor(definitions: readonly ToolDefinition[], { declarationChars, outputChars }: Limits) {
     this.#byName = new Map(definitions.map((definition) => [definition.name, definition]));
     this.alwaysOffered = definitions.filter(({ options }) => !options.enabled);
-    this.#maxChars = maxChars;
+    this.#maxChars = declarationChars;
+    this.#maxFoundChars = outputChars * 0.9;
   }
 
   /** A hidden tool is found too. Its call is refused by the dispatch, which asks `enabled` again. */
@@ -92,7 +96,8 @@ export class Catalog {
     const wanted = isByName ? matches : matches.slice(0, Math.max(MAX_FOUND, named.length));
     const found = matches.slice(0, Math.max(1, this.#fitting(wanted).length));
     const others = matches.slice(found.length);
-    return others.length > 0 ? `${describe(found)}\n\nOther matches: ${namesOf(others, 1000)}.` : describe(found);
+    const text = describe(found, this.#maxFoundChars);
+    return others.length > 0 ? `${text}\n\nOther matches: ${namesOf(others, 1000)}.` : text;
   }
 
   /** The first of `definitions` that fit. It doubles, so a whole SDK is never printed only to be found too long. */

@@ -50,7 +50,7 @@ export function makeCodeMode(platform: Platform, tools: ToolSource, options: Cod
   const definitions = new ToolSet(tools).tools.map((tool) => forPrograms(tool[DEFINITION]));
   const stopping = definitions.find((definition) => definition.options.stopAfterToolCall);
   if (stopping) throw stopsRun(stopping.name);
-  const catalog = new Catalog(definitions, limits.declarationChars);
+  const catalog = new Catalog(definitions, limits);
   const setup = { catalog, limits, openSandbox: platform.openSandbox };
   const isReadOnly = definitions.every((definition) => definition.options.readOnly);
   return makeParentTool<string>(

@@ -82,4 +82,6 @@ export const hasComments = (code: string): boolean => code.includes(MARK);
 /** The same text for types that differ only in their comments and layout. */
 export const withoutComments = (code: string): string => code.replace(new RegExp(` ?${MARK}.*|\\n|; `, "g"), "");
 
+export const dropComments = (code: string): string => code.replace(new RegExp(`^${MARK}.*\\n| ${MARK}.*`, "gm"), "");
+
 export const finishComments = (code: string): string => code.replaceAll(MARK, "// ");

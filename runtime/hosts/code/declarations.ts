@@ -3,7 +3,7 @@ import type { AnySchema } from "../../spec/map-schema.ts";
 import { userFields, withoutFields } from "../../spec/model-view.ts";
 import type { JsonSchema, Shape } from "../../spec/spec.ts";
 import type { ToolDefinition } from "../../tools/definition.ts";
-import { commented, commentLines, finishComments, noteOn, withoutComments } from "./comments.ts";
+import { commented, commentLines, dropComments, finishComments, noteOn, withoutComments } from "./comments.ts";
 import { isNullable, type Namer, printKey, TypePrinter } from "./types.ts";
 
 /** The named types of all tools. Different types of one name get a number. */
@@ -29,7 +29,7 @@ class Aliases {
   reserve(wanted: string): string {
     // No keyword starts with a capital.
     const legal = wanted.replace(/\W|^_+/g, "").replace(/^(?![a-z])/i, "T");
-    const base = legal.replace(/^./, (first) => first.toUpperCase());
+    const base = legal.replace(/(?:^|_)([a-z])/g, (_, first) => first.toUpperCase());
     let name = base;
     for (let number = 2; this.#declared.has(name); number++) name = `${base}${number}`;
     this.#declared.set(name, "");
@@ -205,8 +205,8 @@ function commentOf({ description, schema, spec, options }: ToolDefinition, resul
   return commentLines(sentences.join("\n"));
 }
 
-/** They compile as a module under `tsc --strict`. */
-export function declarationsOf(definitions: readonly ToolDefinition[]): string {
+/** They compile as a module under `tsc --strict`. Past `maxChars`, they lose their comments. */
+export function declarationsOf(definitions: readonly ToolDefinition[], maxChars = Number.POSITIVE_INFINITY): string {
   const aliases = new Aliases();
   // All arguments come first, as their types have the rules.
   const parameters = definitions.map((definition) => parametersOf(definition, aliases));
@@ -214,5 +214,7 @@ export function declarationsOf(definitions: readonly ToolDefinition[]): string {
     const { type, note } = resultOf(definition, aliases);
     return [...commentOf(definition, note), `${printKey(definition.name)}(${parameters[index]}): Promise<${type}>`];
   });
-  return finishComments([...aliases.lines(), "export declare const tools: {", ...methods, "}"].join("\n"));
+  const code = [...aliases.lines(), "export declare const tools: {", ...methods, "}"].join("\n");
+  const whole = finishComments(code);
+  return whole.length <= maxChars ? whole : dropComments(code);
 }
