@@ -56,6 +56,13 @@ test("several tools", async () => {
   expect(results).toEqual(["3", "212", "29", "[9,10,33]"]);
 });
 
+test("code mode", async () => {
+  const code = `const orders = await Promise.all((await tools.listOrders()).map((id) => tools.getOrder({ id })));
+    return orders.filter(({ daysLate }) => daysLate > 7).map(({ id }) => id);`;
+  const { offered, results } = await play(["dist/code-mode.js"], [[toolCall("run_code", { code })], "Two were late."]);
+  expect([offered[0], results]).toEqual([["run_code"], ['["A-1010","A-1026"]']]);
+});
+
 test("a stock analyst", async () => {
   const outfile = join(folder, "fake-yahoo.js");
   buildSync({ entryPoints: [join(import.meta.dirname, "fake-yahoo.ts")], bundle: true, format: "esm", outfile });
