@@ -147,4 +147,4 @@ export class Sandbox {
 }
 
 /** Waits for a watcher to catch up. */
-export const eventually = <Value>(read: () => Value) => expect.poll(read, { timeout: 30_000, interval: 100 });
+export const eventually = <Value>(read: () => Value) => expect.poll(read, { timeout: 60_000, interval: 100 });

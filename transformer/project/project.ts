@@ -59,6 +59,11 @@ export class Project {
     return this.#trackedSettings.value;
   }
 
+  /** Whether the tsconfig has no files of its own, and only refers to others. */
+  get isOnlyAList(): boolean {
+    return this.settings.rootFiles.length === 0 && this.settings.references.length > 0;
+  }
+
   /** `fileName` has its links followed. */
   lists(fileName: string): boolean {
     this.#rootFiles ??= new Set(this.settings.rootFiles);

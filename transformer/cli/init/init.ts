@@ -25,9 +25,7 @@ function openProjects(configFile: string): Project[] {
   const all = new Workspace().withReferences(configFile);
   const unreadable = all.flatMap(({ settings }) => settings.reports.filter(isUnreadable));
   if (unreadable.length > 0) throw new BuildError(unreadable);
-  const isOnlyAList = ({ settings }: Project): boolean =>
-    settings.rootFiles.length === 0 && settings.references.length > 0;
-  const projects = all.filter((each) => !isOnlyAList(each) && each.configFile.startsWith(`${dirname(configFile)}/`));
+  const projects = all.filter((each) => !each.isOnlyAList && each.configFile.startsWith(`${dirname(configFile)}/`));
   const faults = projects.flatMap(({ tools }) => Object.values(tools.files).flatMap(({ reports }) => reports));
   if (faults.some(isError)) throw new BuildError(faults);
   return projects;

@@ -12,15 +12,17 @@ import { type Facts, REGISTER, type Rewritten, rewriteScript } from "./command-l
 import { setJson } from "./json-edit.ts";
 import type { Package } from "./package.ts";
 
-const writesJavaScript = ({ settings: { options, rootFiles } }: Project): boolean =>
-  rootFiles.length > 0 && !options.noEmit && !options.emitDeclarationOnly;
+const writesJavaScript = ({ isOnlyAList, settings: { options } }: Project): boolean =>
+  !isOnlyAList && !options.noEmit && !options.emitDeclarationOnly;
 
 function factsOf(target: Package, sources: readonly string[]): Facts {
   const scripts = sources.filter(isJavaScript);
   return {
     emits(project = ".") {
       const configFile = configFileAt(target.path(project));
-      return existsSync(configFile) && new Workspace().withReferences(configFile).some(writesJavaScript);
+      // The package's own tsconfig may be about to be written.
+      if (!existsSync(configFile)) return project === "." && scripts.length === 0;
+      return new Workspace().withReferences(configFile).some(writesJavaScript);
     },
     isOwnScript: (path) => [path, `${path}.js`].some((each) => scripts.includes(realPathOf(target.path(each)))),
     hasOwnScripts: scripts.length > 0,
