@@ -55,7 +55,8 @@ test("list shows what the model gets, and runs nothing", async () => {
   const { name, description, inputSchema, ...ship } = listed.find((each: { name: string }) => each.name === "ship");
   expect(Object.keys(inputSchema.properties)).toEqual(["order"]);
   const bytes = Buffer.byteLength(JSON.stringify({ name, description, input_schema: inputSchema }));
-  expect(ship).toEqual({ file: "src/tools.ts", line: 13, column: 17, bytes, options: { userInputFields: ["note"] } });
+  const options = { userInputFields: ["note"] };
+  expect(ship).toEqual({ file: "src/tools.ts", line: 13, column: 17, bytes, options, leftOut: [] });
   expect(await project.succeed([CLI, "list"])).toContain(`ship  src/tools.ts:13:17, ${bytes} bytes\n  Ship an order`);
 });
 
