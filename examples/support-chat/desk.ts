@@ -1,19 +1,18 @@
+/** The Agent and its tools. */
 import { Agent, type Int, type ToolContext, ToolError, ToolKit, tool } from "toolwright";
-import { type Order, orders } from "../support-desk/orders.js";
-import { recordRefund, refundedCents } from "./store.js";
+import { scriptedReplies } from "./script.js";
+import { type Order, saveShop, shop } from "./shop.js";
 
-/** Who is chatting. It comes from the server, so the model cannot choose it. */
+/** Who is chatting. It comes from the server, so neither the page nor the model can choose it. */
 interface Customer {
   email: string;
 }
-
-const CENTS_WITHOUT_APPROVAL = 2000;
 
 /** @minimum 1 */
 type Cents = Int;
 
 function orderOf({ email }: Customer, id: string): Order {
-  const order = orders.find((each) => each.id === id && each.email === email);
+  const order = shop.orders.find((each) => each.id === id && each.email === email);
   if (!order) throw new ToolError(`This customer has no order ${id}.`);
   return order;
 }
@@ -21,32 +20,45 @@ function orderOf({ email }: Customer, id: string): Order {
 class Desk extends ToolKit {
   /** List the customer's orders. */
   @tool
-  listOrders({ deps }: ToolContext<Customer>): Promise<Order[]> {
-    const theirs = orders.filter((order) => order.email === deps.email);
-    return Promise.all(theirs.map(async (order) => ({ ...order, refundedCents: await refundedCents(order.id) })));
+  listOrders({ deps }: ToolContext<Customer>): Order[] {
+    return shop.orders.filter((order) => order.email === deps.email);
   }
 
   /**
-   * Refund part or all of an order.
+   * Change where an order is sent, if it has not left yet. The customer confirms it.
+   * @param orderId The order's id, such as "A-1001".
+   * @param address The street, number and town.
+   */
+  @tool({ requiresConfirmation: true })
+  changeAddress(orderId: string, address: string, { deps }: ToolContext<Customer>): string {
+    const order = orderOf(deps, orderId);
+    if (order.status !== "open") throw new ToolError(`${orderId} is already ${order.status}.`);
+    order.address = address;
+    saveShop();
+    return `${orderId} now goes to ${address}.`;
+  }
+
+  /**
+   * Refund part or all of an order. Staff approve it.
    * @param orderId The order's id, such as "A-1001".
    * @param cents The amount to pay back.
+   * @param reason Why the customer should get it.
    */
-  @tool({
-    // Refunds run one at a time and count together, so many small ones cannot stand in for a large one.
-    sequential: true,
-    requiresConfirmation: async ({ orderId, cents }, { deps }) =>
-      (await refundedCents(orderOf(deps, orderId).id)) + cents > CENTS_WITHOUT_APPROVAL,
-  })
-  async refund(orderId: string, cents: Cents, { deps, runId, callId }: ToolContext<Customer>): Promise<string> {
-    const paid = orderOf(deps, orderId).items.reduce((sum, item) => sum + item.cents, 0);
-    const left = paid - (await refundedCents(orderId));
+  @tool({ requiresConfirmation: true })
+  refund(orderId: string, cents: Cents, reason: string, { deps }: ToolContext<Customer>): string {
+    const order = orderOf(deps, orderId);
+    const left = order.cents - order.refundedCents;
     if (cents > left) throw new ToolError(`Only ${left} cents of ${orderId} are left to refund.`);
-    await recordRefund(orderId, `${runId}-${callId}`, cents);
-    return `Refunded ${cents} cents of ${orderId}.`;
+    order.refundedCents += cents;
+    saveShop();
+    return `Refunded $${(cents / 100).toFixed(2)} of ${orderId} (${reason}).`;
   }
 }
 
-export const agent = new Agent<Customer>("anthropic/claude-sonnet-5-6", {
-  system: "You are the support desk of a tea shop.",
-  tools: [new Desk()],
-});
+export const agent = new Agent<Customer>(
+  process.env.ANTHROPIC_API_KEY ? "anthropic/claude-sonnet-5-6" : scriptedReplies,
+  {
+    system: "You are the support desk of a tea shop. Answer briefly, in plain text.",
+    tools: [new Desk()],
+  },
+);

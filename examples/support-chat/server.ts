@@ -1,96 +1,55 @@
-/** A support chat over HTTP. A process remembers nothing, so any of them can serve any request. See README.md. */
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
-import { type FailedRun, type Run, RunError, type RunEvent, schemaOf } from "toolwright";
+/** The chat, the staff's routes and the page. */
+import { serve } from "@hono/node-server";
+import { serveStatic } from "@hono/node-server/serve-static";
+import { Hono } from "hono";
+import { bearerAuth } from "hono/bearer-auth";
+import { ToolwrightError } from "toolwright";
+import { chatHandler } from "toolwright/chat";
 import { agent } from "./desk.js";
-import { HttpError, readBody, requireToken } from "./http.js";
-import { type Chat, loadChat, lockChat, saveChat } from "./store.js";
+import { DATA_DIR, saveShop, shop } from "./shop.js";
 
-const staffToken = process.env.STAFF_TOKEN ?? "";
-if (!staffToken) throw new Error("Set STAFF_TOKEN to the secret with which staff approve refunds.");
+const staffToken = process.env.STAFF_TOKEN ?? crypto.randomUUID();
 
-const NEW_CHAT = schemaOf<{ email: string }>();
-const MESSAGE = schemaOf<{ /** @minLength 1 */ text: string }>();
-const ANSWER = schemaOf<{ id: string; answer: { approve: true } | { deny: string } }>();
-
-const send = (response: ServerResponse, line: object): boolean => response.write(`${JSON.stringify(line)}\n`);
-
-type Events = AsyncIterable<RunEvent>;
-
-async function takeMessage(request: IncomingMessage, { email, messages, pending }: Chat): Promise<Events> {
-  const { text } = await readBody(request, MESSAGE);
-  if (pending.length > 0) throw new HttpError(409, "A refund is waiting for approval.");
-  return agent.stream(text, { deps: { email }, history: messages });
-}
-
-async function takeAnswer(request: IncomingMessage, { email, state, pending }: Chat): Promise<Events> {
-  requireToken(request, staffToken);
-  const { id, answer } = await readBody(request, ANSWER);
-  if (!state || !pending.some((call) => call.id === id)) throw new HttpError(409, "That call is not pending.");
-  return agent.resumeStream(state, { [id]: answer }, { deps: { email } });
-}
-
-/** Streams a run and saves it. It goes on if the client leaves, and a failed run is saved too: it may have refunded. */
-async function relay(events: Events, id: string, email: string, response: ServerResponse): Promise<object> {
-  let run: Run | FailedRun | undefined;
-  try {
-    for await (const event of events) {
-      if (event.type === "text" || event.type === "retry") send(response, event);
-      else if (event.type === "end") run = event.run;
-    }
-  } catch (error) {
-    if (!(error instanceof RunError)) throw error;
-    console.error(error);
-    run = error.run;
-  }
-  const { status, messages, pending, state } = run as Run | FailedRun;
-  await saveChat(id, { email, messages, pending, ...(pending.length > 0 && { state }) });
-  return { type: "end", status, pending };
-}
-
-/** Gives the last line of the response. */
-async function route(request: IncomingMessage, response: ServerResponse): Promise<object> {
-  const line = `${request.method} ${request.url}`;
-  if (line === "POST /chats") {
-    // A real shop takes the customer from its sign-in.
-    const { email } = await readBody(request, NEW_CHAT);
-    const id = crypto.randomUUID();
-    await saveChat(id, { email, messages: [], pending: [] });
-    return { id };
-  }
-  const [, id, action] = /^POST \/chats\/([\da-f-]{36})\/(messages|answers)$/.exec(line) ?? [];
-  if (!id) throw new HttpError(404, "There is no such route.");
-  const unlock = await lockChat(id);
-  if (!unlock) throw new HttpError(409, "This chat is busy with another request.");
-  try {
-    const chat = await loadChat(id);
-    if (!chat) throw new HttpError(404, "There is no such chat.");
-    return await relay(
-      await (action === "messages" ? takeMessage : takeAnswer)(request, chat),
-      id,
-      chat.email,
-      response,
-    );
-  } finally {
-    await unlock();
-  }
-}
-
-const server = createServer(async (request, response) => {
-  response.setHeader("content-type", "application/x-ndjson");
-  try {
-    send(response, await route(request, response));
-  } catch (error) {
-    if (!(error instanceof HttpError)) console.error(error);
-    const { status, message } = error instanceof HttpError ? error : new HttpError(500, "The server failed.");
-    response.statusCode = status;
-    send(response, { type: "error", message });
-  }
-  response.end();
+const chat = chatHandler(agent, {
+  // Everyone is Ada here. A real shop reads its session cookie, and gives `false` if there is none.
+  auth: () => ({ user: "ada@example.com", deps: { email: "ada@example.com" } }),
+  store: `${DATA_DIR}/chats`,
+  mayAnswer: ({ call }) => call.tool !== "refund",
+  onPause({ user, id, pending }) {
+    const isListed = shop.inbox.some((each) => each.user === user && each.id === id);
+    if (isListed || pending.every((call) => call.mayAnswer)) return;
+    shop.inbox.push({ user, id });
+    saveShop();
+  },
 });
 
-server.listen(Number(process.env.PORT ?? 3000), "127.0.0.1", () => {
-  console.log(`Listening on http://127.0.0.1:${(server.address() as AddressInfo).port}`);
+const app = new Hono();
+app.all("/api/chat/*", (context) => chat(context.req.raw));
+app.use("/api/staff", bearerAuth({ token: staffToken }));
+
+app.get("/api/staff", async (context) => {
+  const lists = shop.inbox.map(async ({ user, id }) => {
+    const { pending } = await chat.read(user, id);
+    return pending.filter((call) => !call.mayAnswer).map((call) => ({ user, id, call }));
+  });
+  return context.json((await Promise.all(lists)).flat());
 });
-// Requests that are under way finish, and unlock their chats.
-for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => server.close());
+
+app.post("/api/staff", async (context) => {
+  const { user, id, callId, approved } = await context.req.json();
+  const answer = approved === true ? { approve: true as const } : { deny: "Our staff declined this refund." };
+  try {
+    await chat.answer(user, id, { [callId]: answer }, { deps: { email: user } });
+    return context.body(null, 204);
+  } catch (error) {
+    if (error instanceof ToolwrightError && error.code === "not-pending") return context.text(error.message, 409);
+    throw error;
+  }
+});
+
+app.get("/staff", serveStatic({ path: "dist/public/index.html" }));
+app.use(serveStatic({ root: "dist/public" }));
+
+serve({ fetch: app.fetch, hostname: "127.0.0.1", port: Number(process.env.PORT ?? 3000) }, ({ port }) => {
+  console.log(`Customer: http://127.0.0.1:${port}/\nStaff:    http://127.0.0.1:${port}/staff#${staffToken}`);
+});

@@ -47,7 +47,7 @@ export class Page extends AbstractChat<UIMessage> {
     return view;
   }
 
-  get calls(): any[] {
+  get calls() {
     return this.messages.flatMap(({ parts }) => parts.filter(isToolUIPart));
   }
 
@@ -70,12 +70,12 @@ export class Page extends AbstractChat<UIMessage> {
   }
 }
 
-function describe(part: any): string[] {
+function describe(part): string[] {
   if (part.type === "text") return [part.text];
   if (part.type === "reasoning") return [`(${part.text})`];
   if (part.type === "file") return [`${part.filename} ${part.url}`];
   if (!isToolUIPart(part)) return [];
-  const { waitsFor } = (part as any).callProviderMetadata?.toolwright ?? {};
+  const { waitsFor } = part.callProviderMetadata?.toolwright ?? {};
   const outcomes = { "output-available": `= ${JSON.stringify(part.output)}`, "output-error": `! ${part.errorText}` };
   return [`${part.type.slice(5)} ${waitsFor ? `waits for ${waitsFor}` : (outcomes[part.state] ?? part.state)}`];
 }

@@ -20,7 +20,7 @@ export async function setUp(
   options: Partial<ChatOptions> = {},
 ) {
   const api = await standIn("generate" in script ? [] : script);
-  const model = "generate" in script ? script : anthropic("claude-sonnet-5-6", { ...api.options, maxRetries: 0 });
+  const model = "generate" in script ? script : anthropic("claude-sonnet-5-6", api.options);
   const backend = await openBackend();
   const id = crypto.randomUUID();
   const errors: unknown[] = [];
@@ -69,11 +69,10 @@ export async function setUp(
   return { ...first, page: first.tab(), api, id, errors, stored, writes, backend, replica, modelSaw };
 }
 
-function linesOf({ role, content }: any): string[] {
-  const textOf = (value: any): string =>
-    typeof value === "string" ? value : value.map(({ text }: any) => text).join();
+function linesOf({ role, content }): string[] {
+  const textOf = (value): string => (typeof value === "string" ? value : value.map(({ text }) => text).join());
   if (typeof content === "string") return [`${role}: ${content}`];
-  return content.map((block: any) => {
+  return content.map((block) => {
     if (block.type === "tool_use") return `call ${block.name}`;
     if (block.type === "tool_result") return `result ${textOf(block.content)}`;
     return `${role}: ${block.text ?? block.type}`;

@@ -21,7 +21,7 @@ import { TurnWriter } from "./writer.ts";
 /** How long `stop` waits for the turn to end. */
 const STOP_MS = 10_000;
 
-export interface ChatSettings extends Pick<TurnSettings, "deps" | "showsProgress" | "report"> {
+export interface ChatSettings extends Pick<TurnSettings, "deps" | "onPause" | "showsProgress" | "report"> {
   agent: Agent;
   log: ChatLog;
   mayAnswer(call: PendingCall): Promise<boolean>;
@@ -205,7 +205,10 @@ export class Chat {
 
   #replay({ running }: Conversation, exchange: Exchange, outlet: Outlet, from?: number): void {
     replay(exchange, outlet, from);
-    if (exchange.ending || !running) return outlet.end(exchange.ending ?? "interrupted");
+    if (exchange.ending || !running) {
+      outlet.end(exchange.ending ?? "interrupted");
+      return;
+    }
     follow(this.#log, running, exchange.reply, outlet).then(
       (ending) => ending && outlet.end(ending),
       (error: unknown) => {

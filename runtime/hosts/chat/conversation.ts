@@ -44,6 +44,10 @@ const TAKEN_BACK =
 export const isUnfinished = (ending: Ending | undefined): ending is Ending =>
   ending !== undefined && ending !== "done" && ending !== "paused";
 
+export function pendingOf({ id, call, mayAnswer }: Question): ChatPending {
+  return { ...call, id, toolCallId: call.id, mayAnswer };
+}
+
 const callsIn = (message: Message | undefined) => message?.content.filter((part) => part.type === "tool-call") ?? [];
 
 export class Conversation {
@@ -98,8 +102,7 @@ export class Conversation {
     const messages = this.exchanges.flatMap(({ id, asked, reply, ending }) => {
       return [shownMessage(id, asked), { ...reply.message, ...(isUnfinished(ending) && { metadata: { ending } }) }];
     });
-    const pending = this.questions.map(({ id, call, mayAnswer }) => ({ ...call, id, toolCallId: call.id, mayAnswer }));
-    return { messages, pending, running: !!this.running };
+    return { messages, pending: this.questions.map(pendingOf), running: !!this.running };
   }
 
   #applyTurn({ entries, running }: SavedTurn, index: number): void {

@@ -43,6 +43,6 @@ export function folderStore(given: string | undefined): ChatStore & Claims {
       await files.rename(draft, pathOf(key));
     },
     delete: (key) => Promise.all([pathOf(key), draftOf(key)].map((path) => files.rm(path, { force: true }))),
-    claim: async (key) => (await create(`${pathOf(key)}.claimed`, "", "wx").catch(unless("EEXIST"))) ?? false,
+    claim: async (key) => (await create(pathOf(key), "", "wx").catch(unless("EEXIST"))) ?? false,
   };
 }

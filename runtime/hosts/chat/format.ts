@@ -4,6 +4,7 @@
  * - `:<turn>` is a `TurnRecord`, which only the process that claimed that number writes.
  * - `:<turn>:<index>` is an `Entry`, which never changes. It holds only what is new.
  * - `:<turn>:stop` and `:<turn>:lost` are how other processes speak to the turn's owner.
+ * - `:<turn>:claimed` is a key of the claims, which may share a database with the store.
  * - `:first`, once the chat has been deleted, is the number of the first turn after that.
  */
 import type { PendingCall, RunState } from "../../loop/state.ts";

@@ -12,7 +12,7 @@ import { wrongOption } from "../../errors/runs.ts";
 import { type Claims, customLedger } from "../../policies/claims.ts";
 import { DEFINITION, hooksIn } from "../../tools/definition.ts";
 import { Chat } from "./chat.ts";
-import type { ChatView } from "./conversation.ts";
+import { type ChatView, pendingOf } from "./conversation.ts";
 import { folderStore } from "./folder.ts";
 import { ChatLog } from "./log.ts";
 import { type ChatIdentity, type ChatOptions, checkOptions } from "./options.ts";
@@ -86,7 +86,7 @@ class ChatServer {
   async open({ user, deps }: ChatIdentity, id: string, context?: unknown): Promise<Chat> {
     if (typeof user !== "string" || !user) throw userNotText();
     const { records, claims } = this.#store;
-    const { mayAnswer, waitUntil } = this.#options;
+    const { mayAnswer, onPause, waitUntil } = this.#options;
     const hash = await sha256(JSON.stringify([user, checkChatId(id)]));
     const progress = new Map<string, boolean>();
     return new Chat({
@@ -94,6 +94,7 @@ class ChatServer {
       deps,
       log: new ChatLog(records, claims, `${KEY_PREFIX}:${hash}`),
       mayAnswer: async (call) => !mayAnswer || (await mayAnswer({ user, deps, call: structuredClone(call) })) === true,
+      onPause: async (questions) => onPause?.({ user, id, pending: structuredClone(questions.map(pendingOf)) }),
       showsProgress: (tool) => {
         if (!progress.has(tool)) progress.set(tool, !hasAfterHook(this.#parts, tool));
         return progress.get(tool) === true;

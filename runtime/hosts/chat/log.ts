@@ -155,7 +155,8 @@ export class ChatLog {
         markedTurn = last.turn;
       } else {
         const planned = await plan(scan);
-        if (!planned.needsTurn || (await this.#claims.claim(this.#key(next)))) return { ...planned, turn: next };
+        if (!planned.needsTurn || (await this.#claims.claim(this.#key(next, "claimed"))))
+          return { ...planned, turn: next };
         // A store that was emptied leaves many claimed numbers behind, and one wait is enough for all of them.
         if (await this.#opens(next, mayWaitForOpening ? OPENING_MS : 0)) continue;
         await this.mark(next, "lost");

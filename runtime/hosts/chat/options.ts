@@ -2,10 +2,11 @@
 import { checkNames } from "../../base/check-names.ts";
 import { wrongOption } from "../../errors/runs.ts";
 import type { PendingCall } from "../../loop/state.ts";
+import type { ChatPending } from "./conversation.ts";
 import type { ChatStore } from "./store.ts";
 
-/** Whose chat it is, and the `deps` of its runs. */
-export type ChatIdentity<Deps = unknown> = { user: string } & (undefined extends Deps
+/** Whose chat it is, and the `deps` of its runs. With no `user`, the request is refused. */
+export type ChatIdentity<Deps = unknown> = { user: string | null | undefined } & (undefined extends Deps
   ? { deps?: Deps }
   : { deps: Deps });
 
@@ -19,6 +20,8 @@ export interface ChatOptions<Deps = unknown> {
   store?: ChatStore | string | undefined;
   /** Whether the chat's own user may answer a paused call. If not, only `chat.answer` can. By default they may. */
   mayAnswer?(question: { user: string; deps: Deps; call: PendingCall }): boolean | Promise<boolean>;
+  /** Called when a turn has been saved with calls that wait, as to tell the staff who must answer them. */
+  onPause?(chat: { user: string; id: string; pending: ChatPending[] }): unknown;
   /** The AI SDK version of the page. Only 7 can remove the text of a request that was tried again. 6 by default. */
   aiSdk?: 6 | 7 | undefined;
   /** The largest body that is read. 32 MB by default. */
@@ -29,7 +32,7 @@ export interface ChatOptions<Deps = unknown> {
   waitUntil?(work: Promise<unknown>): void;
 }
 
-const CALLBACKS = ["mayAnswer", "onError", "waitUntil"] as const;
+const CALLBACKS = ["mayAnswer", "onPause", "onError", "waitUntil"] as const;
 
 export function checkOptions(options: ChatOptions): void {
   checkNames("chatHandler()", options, ["auth", "store", "aiSdk", "maxBodyBytes", ...CALLBACKS]);

@@ -32,6 +32,7 @@ export interface TurnSettings {
   questions: readonly Question[];
   outlet: Outlet | undefined;
   ask(call: PendingCall): Promise<Question>;
+  onPause(questions: readonly Question[]): Promise<unknown>;
   showsProgress(tool: string): boolean;
   report(error: unknown): void;
 }
@@ -76,7 +77,7 @@ export class Turn {
 
   /** Never rejects. Gives the error that kept the turn from finishing, if one did. */
   async run(launch: (options: RunOptions) => Promise<Run<unknown>>): Promise<unknown> {
-    const { writer, outlet, report } = this.#settings;
+    const { writer, outlet, onPause, report } = this.#settings;
     void writer.keepAlive();
     let run: Run<unknown> | FailedRun | undefined;
     let error: unknown;
@@ -97,7 +98,8 @@ export class Turn {
     if (code === "invalid-answer" && !run) this.#refuse(error);
     else if (error && !isStopped) report(error);
     this.#accept();
-    if (saveFailure) await this.#saveLate(saveFailure);
+    const isSaved = !saveFailure || (await this.#saveLate(saveFailure));
+    if (isSaved && entry.paused) await onPause(entry.paused.questions).catch(report);
     return saveFailure ?? (isStopped ? undefined : error);
   }
 
@@ -207,12 +209,14 @@ export class Turn {
     return { ending: code === "invalid-answer" ? "paused" : "failed" };
   }
 
-  async #saveLate(failure: unknown): Promise<void> {
+  /** Whether the turn could be saved after all. */
+  async #saveLate(failure: unknown): Promise<boolean> {
     const { writer, report } = this.#settings;
     if (failure !== this.#storeFailure) report(failure);
     for (let tries = 0; tries < LATE_SAVES && !writer.isLost; tries++) {
       await sleep(LATE_SAVE_MS);
-      if (!(await writer.save().catch((error: unknown) => error))) return;
+      if (!(await writer.save().catch((error: unknown) => error))) return true;
     }
+    return false;
   }
 }
