@@ -221,3 +221,30 @@ test("a chat that has lost a record is refused, not cut short, and can be delete
   expect((await page.request("", "DELETE")).status).toBe(204);
   expect((await page.load()).messages).toEqual([]);
 });
+
+test("a file or a message that the provider refuses does not fail the turns after it", async () => {
+  const script = [{ status: 400 }, { content: [], stop_reason: "refusal" }, "Hello."];
+  const { page, modelSaw } = await setUp(script);
+  const url = `data:application/pdf;base64,${btoa("%PDF-1.4 damaged")}`;
+  await page.sendMessage({
+    text: "Read",
+    files: [{ type: "file", filename: "a.pdf", mediaType: "application/pdf", url }],
+  });
+  await page.sendMessage({ text: "Something bad" });
+  await page.sendMessage({ text: "Hi" });
+  expect(modelSaw()).toEqual([
+    expect.stringMatching(/could not be sent.*Read$/s),
+    expect.stringContaining("refused"),
+    "user: Hi",
+  ]);
+  await expectSameAfterReload(page);
+});
+
+test("a store that is down when a turn ends still gets its ending", async () => {
+  const chat = await setUp([() => Object.assign(chat.fault, { writes: true }) && "Late."]);
+  await chat.page.sendMessage({ text: "Hi" });
+  expect(chat.page.error?.message).toContain("could not be read or saved");
+  chat.fault.writes = false;
+  await until(async () => !(await chat.page.load()).running);
+  expect(chat.page.lines).toEqual(["user: Hi", "assistant: Late."]);
+});

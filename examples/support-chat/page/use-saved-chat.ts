@@ -1,6 +1,7 @@
 import { type UseChatHelpers, useChat } from "@ai-sdk/react";
 import { DefaultChatTransport, lastAssistantMessageIsCompleteWithApprovalResponses, type UIMessage } from "ai";
 import { useCallback, useEffect, useState } from "react";
+import type { ChatView } from "toolwright/chat";
 import { isWaitingForStaff } from "./call.js";
 
 const API = "/api/chat";
@@ -31,7 +32,7 @@ export function useSavedChat(id: string): SavedChat {
         for (let isRunning = true; isRunning; ) {
           const response = await fetch(url);
           if (!response.ok) throw new Error(await response.text());
-          const saved: { messages: UIMessage[]; running: boolean } = await response.json();
+          const saved: ChatView = await response.json();
           if (signal?.aborted) return;
           setMessages(saved.messages);
           setLoaded(true);

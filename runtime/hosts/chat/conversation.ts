@@ -1,9 +1,9 @@
 /** What a chat's saved turns come to: the messages for the model, those for the page, and the open questions. */
 import { OUTCOME_UNKNOWN, type PendingCall, type RunState, resultsOf } from "../../loop/state.ts";
 import { MESSAGES_VERSION, type Message } from "../../model/messages.ts";
-import { applyChange, type BegunCall, type Ending, type Entry, type Paused, type Question } from "./format.ts";
+import { applyChange, type BegunCall, type Entry, type Paused, type Question } from "./format.ts";
 import type { SavedTurn } from "./log.ts";
-import { type ChatMessage, type Chunk, Reply } from "./ui-message.ts";
+import { type ChatMessage, type Chunk, type Ending, Reply } from "./ui-message.ts";
 import { shownMessage } from "./user-message.ts";
 
 /** A call that waits. Answer it by its `id`. */

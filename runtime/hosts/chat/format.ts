@@ -10,7 +10,7 @@
 import type { PendingCall, RunState } from "../../loop/state.ts";
 import type { Message, ToolCallPart } from "../../model/messages.ts";
 import type { ModelResult } from "../../results/result.ts";
-import type { Chunk } from "./ui-message.ts";
+import type { Chunk, Ending } from "./ui-message.ts";
 
 export const CHAT_VERSION = 1;
 
@@ -32,9 +32,6 @@ export interface TurnRecord {
   /** When the owner last showed that it is alive, in milliseconds. Absent once the turn has ended. */
   aliveAt?: number;
 }
-
-/** A turn is `interrupted` if its run is lost, so that the outcome of its open calls is unknown. */
-export type Ending = "done" | "paused" | "stopped" | "failed" | "interrupted";
 
 /** From one list of messages to the next. */
 export interface MessagesChange {

@@ -1,10 +1,9 @@
 /** Sends a client a reply that it has missed, and follows it through the store if some process is still writing it. */
 import { sleep } from "../../base/abort.ts";
 import { type Exchange, UNKNOWN_TEXT } from "./conversation.ts";
-import type { Ending } from "./format.ts";
 import { type ChatLog, isAlive, POLL_MS, type SavedTurn } from "./log.ts";
 import type { Outlet } from "./response.ts";
-import type { Chunk, Reply } from "./ui-message.ts";
+import type { Chunk, Ending, Reply } from "./ui-message.ts";
 
 /** Sends the chunks of the exchange's turns, from the one at `from` on. */
 export function replay({ reply, turns }: Exchange, outlet: Outlet, from = 0): void {

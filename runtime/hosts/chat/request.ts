@@ -74,11 +74,17 @@ async function readJson(request: Request, limit: number): Promise<unknown> {
   const decoder = new TextDecoder();
   let text = "";
   let size = 0;
-  for await (const bytes of request.body ?? []) {
-    size += bytes.length;
-    if (size > limit) throw bodyTooLarge(limit);
-    text += decoder.decode(bytes, { stream: true });
+  try {
+    for await (const bytes of request.body ?? []) {
+      size += bytes.length;
+      if (size > limit) break;
+      text += decoder.decode(bytes, { stream: true });
+    }
+  } catch {
+    // The client left before it had sent all.
+    throw malformedBody();
   }
+  if (size > limit) throw bodyTooLarge(limit);
   if (size === 0) throw emptyBody();
   try {
     return JSON.parse(text + decoder.decode());

@@ -1,7 +1,6 @@
 /** The AI SDK's UI message stream: server-sent events that build one assistant message. */
 import { isUnfinished } from "./conversation.ts";
-import type { Ending } from "./format.ts";
-import type { Chunk } from "./ui-message.ts";
+import type { Chunk, Ending } from "./ui-message.ts";
 
 /** Proxies close a connection that is silent for long, as during a slow call. */
 const KEEP_ALIVE_MS = 15_000;

@@ -3,20 +3,22 @@ import type { Agent } from "../../agent/agent.ts";
 import type { RunOptions } from "../../agent/options.ts";
 import { RunError } from "../../agent/run-error.ts";
 import { sleep } from "../../base/abort.ts";
-import type { ToolwrightError } from "../../errors/classes.ts";
 import type { FailedRun, Run, RunEvent } from "../../loop/run.ts";
 import type { PendingCall } from "../../loop/state.ts";
 import { MESSAGES_VERSION, type Message } from "../../model/messages.ts";
 import { UNKNOWN_TEXT } from "./conversation.ts";
 import { EventTranslator } from "./events.ts";
-import { type BegunCall, changeBetween, type Ending, type Entry, type Question } from "./format.ts";
+import { type BegunCall, changeBetween, type Entry, type Question } from "./format.ts";
 import type { Outlet } from "./response.ts";
-import type { Reply } from "./ui-message.ts";
+import type { Ending, Reply } from "./ui-message.ts";
+import { withoutRefusedParts } from "./user-message.ts";
 import type { TurnWriter } from "./writer.ts";
 
 /** A store that is down when a turn ends is tried for about a minute more. */
 const LATE_SAVES = 12;
 const LATE_SAVE_MS = 4000;
+
+const SLOW_STEP_MS = 100;
 
 /** After these, a state can never go on. */
 const LOST_STATE = ["already-answered", "already-resumed", "claims-unavailable", "invalid-state", "run-finished"];
@@ -80,18 +82,22 @@ export class Turn {
     const { writer, outlet, onPause, report } = this.#settings;
     void writer.keepAlive();
     let run: Run<unknown> | FailedRun | undefined;
+    let failure: RunError | undefined;
     let error: unknown;
     try {
       run = await launch(this.#runOptions());
     } catch (thrown) {
-      run = thrown instanceof RunError ? thrown.run : undefined;
+      failure = thrown instanceof RunError ? thrown : undefined;
+      run = failure?.run;
       error = this.#storeFailure ?? thrown;
     }
 
     this.#isEnding = true;
-    const code = (error as ToolwrightError | undefined)?.code;
+    const { code } = Object(error);
     const isStopped = code === "aborted" && writer.signal.aborted;
-    const entry = run ? await this.#endRun(run, isStopped) : this.#endWithoutRun(code);
+    const entry = run
+      ? await this.#endRun(run, failure, isStopped ? "stopped" : run.status)
+      : this.#endWithoutRun(code);
     writer.add(entry);
     const saveFailure = await writer.save().catch((failure: unknown) => failure);
     outlet?.end(saveFailure ? "unsaved" : (entry.ending as Ending));
@@ -146,7 +152,9 @@ export class Turn {
 
   /** A result is saved by itself only if the other calls of its step take a while. */
   #addCallsSoon(): void {
-    setTimeout(() => this.#isEnding || this.#addCalls(), 100);
+    setTimeout(() => {
+      if (!this.#isEnding) this.#addCalls();
+    }, SLOW_STEP_MS);
   }
 
   #addCalls(): void {
@@ -173,30 +181,30 @@ export class Turn {
     }
   }
 
-  async #endRun(run: Run<unknown> | FailedRun, isStopped: boolean): Promise<Entry> {
-    const failure = isStopped ? "stopped" : "failed";
-    const ending = run.status === "failed" ? failure : run.status;
+  /** `failure` is set for a run that failed or was stopped. */
+  async #endRun(run: Run<unknown> | FailedRun, failure: RunError | undefined, ending: Ending): Promise<Entry> {
+    const { agent, ask, questions: before } = this.#settings;
     if (run.pending.length > 0) {
-      const questions = await Promise.all(run.pending.map(this.#settings.ask));
+      const questions = await Promise.all(run.pending.map(ask));
       const { messages, ...state } = run.state;
       this.#translator.pause(questions, state.calls);
       return { ...this.#withMessages(messages), paused: { state, questions }, ending };
     }
-    const { messages } = run;
-    if (run.status === "failed") await this.#closeFailed(run);
+    const messages = failure ? this.#messagesAfter(failure) : run.messages;
+    // This frees what a failed run has kept since its pause.
+    if (failure && before.length > 0) await agent.cancel(run.state).catch(() => {});
     this.#translator.end("This call did not run.");
     return { ...this.#withMessages(messages), ending };
   }
 
   /** The user has read the start of the cut answer, so the model must know of it too. */
-  async #closeFailed(run: FailedRun): Promise<void> {
-    const { agent, questions } = this.#settings;
-    const { unkeptText: text } = this.#translator;
-    const isKept = run.messages.at(-1)?.role === "assistant";
-    if (text.trim() && !isKept)
-      run.messages.push({ v: MESSAGES_VERSION, role: "assistant", content: [{ type: "text", text }] });
-    // This frees what the run kept from its pause.
-    if (questions.length > 0) await agent.cancel(run.state).catch(() => {});
+  #messagesAfter(failure: RunError): Message[] {
+    const messages = [...failure.run.messages];
+    const last = messages.at(-1) as Message;
+    if (last.role === "user") messages.splice(-1, 1, { ...last, ...withoutRefusedParts(last, failure) });
+    const text = this.#translator.unkeptText;
+    if (!text.trim() || last.role === "assistant" || failure.code === "refused") return messages;
+    return [...messages, { v: MESSAGES_VERSION, role: "assistant", content: [{ type: "text", text }] }];
   }
 
   /** The Agent refused to begin, so the chat is as it was, unless its state is of no more use. */

@@ -1,7 +1,9 @@
 /** The AI SDK's UI messages, and the chunks of its stream that build one. All of this may be shown to the user. */
 import type { Pause } from "../../policies/policy.ts";
 import type { Json } from "../../spec/spec.ts";
-import type { Ending } from "./format.ts";
+
+/** A turn is `interrupted` if its run is lost, so that the outcome of its open calls is unknown. */
+export type Ending = "done" | "paused" | "stopped" | "failed" | "interrupted";
 
 /** What a page can read in a tool part's `callProviderMetadata.toolwright`. */
 export type CallNotes = {
@@ -42,27 +44,24 @@ interface TextPart {
   state?: "streaming" | "done";
 }
 
-export interface ToolPart {
+type CallState =
+  | { state: "input-streaming"; input?: undefined }
+  | { state: "input-available"; input: Json }
+  | { state: "approval-requested"; input: Json; approval: { id: string } }
+  | { state: "output-available"; input: Json; output: Json; preliminary?: true }
+  | { state: "output-error"; input: Json; errorText: string }
+  | { state: "output-denied"; input: Json; approval: { id: string; approved: false } };
+
+type ToolPart = CallState & {
   type: `tool-${string}`;
   toolCallId: string;
-  state:
-    | "input-streaming"
-    | "input-available"
-    | "approval-requested"
-    | "output-available"
-    | "output-error"
-    | "output-denied";
-  input?: Json;
-  output?: Json;
-  errorText?: string;
-  preliminary?: true;
-  approval?: { id: string; approved?: boolean };
   providerExecuted: boolean;
   callProviderMetadata?: Metadata;
-}
+};
 
-type Part =
-  TextPart | ToolPart | { type: "step-start" } | { type: "file"; mediaType: string; url: string; filename?: string };
+type FilePart = { type: "file"; mediaType: string; url: string; filename?: string };
+
+type Part = TextPart | ToolPart | FilePart | { type: "step-start" };
 
 /** A message in the form of the AI SDK's `UIMessage`. */
 export interface ChatMessage {
@@ -73,8 +72,32 @@ export interface ChatMessage {
   metadata?: { ending: Ending };
 }
 
-const isOpen = ({ state, preliminary, callProviderMetadata }: ToolPart): boolean =>
-  !state.startsWith("output-") || !!preliminary || !!callProviderMetadata?.toolwright.waitsFor;
+function isOpen(part: ToolPart): boolean {
+  if (part.state === "output-available") return !!part.preliminary;
+  return !part.state.startsWith("output-") || !!part.callProviderMetadata?.toolwright.waitsFor;
+}
+
+type CallChunk = Extract<Chunk, { toolCallId: string }>;
+
+/** The SDK's types have no place for an approval that was neither given nor denied, so each state starts afresh. */
+const NO_STATE = { output: undefined, errorText: undefined, preliminary: undefined, approval: undefined };
+
+function stateAfter(chunk: CallChunk, input: Json): CallState | undefined {
+  switch (chunk.type) {
+    case "tool-input-available":
+      return { state: "input-available", input: chunk.input };
+    case "tool-approval-request":
+      return { state: "approval-requested", input, approval: { id: chunk.approvalId } };
+    case "tool-output-available":
+      return { state: "output-available", input, output: chunk.output, preliminary: chunk.preliminary };
+    case "tool-output-error":
+      return { state: "output-error", input, errorText: chunk.errorText };
+    case "tool-output-denied":
+      return { state: "output-denied", input, approval: { id: chunk.toolCallId, approved: false } };
+    default:
+      return undefined;
+  }
+}
 
 /** Shows a call anew, with no output. The notes replace all but its `parent`. */
 export function showCall(part: ToolPart, notes: CallNotes = {}, input = part.input ?? {}): Chunk {
@@ -144,25 +167,14 @@ export class Reply {
     }
   }
 
-  #applyToCall(chunk: Chunk & { toolCallId: string }): void {
+  #applyToCall(chunk: CallChunk): void {
     const part = this.#calls.get(chunk.toolCallId) ?? ("toolName" in chunk ? this.#addCall(chunk) : undefined);
-    if (!part) return;
-    if (chunk.type === "tool-input-available") {
-      const { input, providerExecuted, providerMetadata: callProviderMetadata } = chunk;
-      Object.assign(part, { state: "input-available", input, providerExecuted, callProviderMetadata });
-      Object.assign(part, { output: undefined, errorText: undefined, preliminary: undefined });
-      // The SDK's types have no place for an approval that was neither given nor denied.
-      part.approval = undefined;
-    } else if (chunk.type === "tool-approval-request") {
-      Object.assign(part, { state: "approval-requested", approval: { id: chunk.approvalId } });
-    } else if (chunk.type === "tool-output-available") {
-      Object.assign(part, { state: "output-available", output: chunk.output, preliminary: chunk.preliminary });
-    } else if (chunk.type === "tool-output-error") {
-      Object.assign(part, { state: "output-error", errorText: chunk.errorText });
-      Object.assign(part, { output: undefined, preliminary: undefined });
-    } else if (chunk.type === "tool-output-denied") {
-      Object.assign(part, { state: "output-denied", approval: { id: part.toolCallId, approved: false } });
-    }
+    const state = part && stateAfter(chunk, part.input ?? {});
+    if (!state) return;
+    Object.assign(part, NO_STATE, state);
+    if (chunk.type !== "tool-input-available") return;
+    part.providerExecuted = chunk.providerExecuted;
+    part.callProviderMetadata = chunk.providerMetadata;
   }
 
   #addCall({ toolCallId, toolName }: { toolCallId: string; toolName: string }): ToolPart {

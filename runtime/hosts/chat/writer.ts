@@ -95,22 +95,22 @@ export class TurnWriter {
   async #tick(): Promise<void> {
     if (await this.#log.isMarked(this.#turn, "stop")) this.#controller.abort();
     const hasNews = this.#unsaved.length > 0 || this.#draft.length > this.#published;
-    if (hasNews || Date.now() - this.#aliveAt > HEARTBEAT_MS) await this.#saveOnce();
+    if (hasNews || Date.now() - this.#aliveAt > HEARTBEAT_MS) await this.#saveOnce(true);
   }
 
   /** One write at a time, even after a time-out, so that an old record never replaces a newer one. */
-  #saveOnce(): Promise<void> {
-    return inTime(this.#lane.run(true, () => this.#write()));
+  #saveOnce(mustWrite = false): Promise<void> {
+    return inTime(this.#lane.run(true, () => this.#write(mustWrite)));
   }
 
-  async #write(): Promise<void> {
+  async #write(mustWrite: boolean): Promise<void> {
     if (this.#isLost) throw chatBusy();
+    if (mustWrite && this.#unsaved.length === 0) await this.#writeRecord(0);
     // Each entry is counted before the next is written, so that deleting the chat finds them all.
-    do {
-      const [entry] = this.#unsaved;
-      if (entry) await this.#log.writeEntry(this.#turn, this.#saved, entry);
-      await this.#writeRecord(entry ? 1 : 0);
-    } while (this.#unsaved.length > 0);
+    while (this.#unsaved[0]) {
+      await this.#log.writeEntry(this.#turn, this.#saved, this.#unsaved[0]);
+      await this.#writeRecord(1);
+    }
     this.#isLost = await this.#log.isMarked(this.#turn, "lost");
     if (!this.#isLost) return;
     this.#controller.abort();
