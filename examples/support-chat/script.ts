@@ -8,7 +8,7 @@ interface Reply {
   call?: { tool: string; input: Record<string, Json> };
 }
 
-const PIECE_MS = 45;
+const PIECE_MS = Number(process.env.PIECE_MS ?? 45);
 
 function replyTo(messages: readonly Message[]): Reply {
   const asked = messages.findLast(({ role }) => role === "user")?.content.find((part) => part.type === "text");

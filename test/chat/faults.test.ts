@@ -248,3 +248,36 @@ test("a store that is down when a turn ends still gets its ending", async () => 
   await until(async () => !(await chat.page.load()).running);
   expect(chat.page.lines).toEqual(["user: Hi", "assistant: Late."]);
 });
+
+test.each(["left", "loaded"])(
+  "a page that %s in mid-turn gets the rest, also if the turn has ended since",
+  async (how) => {
+    const { opened, open } = gate();
+    const { page, tab, chat, id } = await setUp(slowModel(opened));
+    const sending = page.sendMessage({ text: "Count" });
+    await until(() => page.lines[1] === "assistant: One, ");
+    const behind = how === "left" ? page : tab();
+    await (how === "left" ? page.stop() : behind.load());
+    open();
+    await sending;
+    await until(async () => !(await chat.read("ada", id)).running);
+    await behind.resumeStream();
+    expect(behind.lines).toEqual(["user: Count", "assistant: One, two."]);
+    expect((await behind.request("/stream")).status).toBe(204);
+  },
+);
+
+test("a page that rejoins is not asked again to run a call that it has answered", async () => {
+  const { opened, open } = gate();
+  const locate = probe("locate", { externalExecution: true });
+  const { page, tab, api } = await setUp([[toolCall("locate")], () => opened], { tools: [locate.tool] });
+  await page.sendMessage({ text: "Where?" });
+  await page.addToolOutput({ tool: "locate", toolCallId: page.calls[0].toolCallId, output: "Oslo" });
+  await until(() => api.requests.length === 2);
+  const reloaded = tab();
+  await reloaded.load();
+  const rejoined = reloaded.resumeStream();
+  open("In Oslo.");
+  await rejoined;
+  expect([reloaded.lines[1], reloaded.asked]).toEqual(['assistant: locate = "Oslo" | In Oslo.', []]);
+});

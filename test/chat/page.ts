@@ -14,9 +14,13 @@ export type Fetch = (url: string, init?: RequestInit) => Promise<Response>;
 export class Page extends AbstractChat<UIMessage> {
   readonly request: (path: string, method?: string) => Promise<Response>;
 
+  /** The tools that the page has been asked to run. */
+  readonly asked: string[] = [];
+
   constructor(fetch: Fetch, id: string, api = "http://localhost/api/chat") {
     super({
       id,
+      onToolCall: ({ toolCall }) => void this.asked.push(toolCall.toolName),
       transport: new DefaultChatTransport({ api, fetch: fetch as typeof globalThis.fetch }),
       sendAutomaticallyWhen: (chat) => hasApprovals(chat) || hasOutputs(chat),
       state: {

@@ -156,6 +156,7 @@ test("the page supplies input and external results, and input that does not fit 
   expect(page.error?.message).toContain("pin");
   await give(0, { pin: 1234 });
   expect(page.lines[1]).toBe('assistant: login = "Ada is in" | locate = {"city":"Oslo"} | Done.');
+  expect(page.asked).toEqual(["login", "locate"]);
   await expectSameAfterReload(page);
 });
 

@@ -28,19 +28,15 @@ export function useSavedChat(id: string): SavedChat {
   const reload = useCallback(
     async (signal?: AbortSignal) => {
       try {
-        // A turn may end between the two requests, so the history is read again after it.
-        for (let isRunning = true; isRunning; ) {
-          const response = await fetch(url);
-          if (!response.ok) throw new Error(await response.text());
-          const saved: ChatView = await response.json();
-          if (signal?.aborted) return;
-          setMessages(saved.messages);
-          setLoaded(true);
-          setLoadError(undefined);
-          clearError();
-          isRunning = saved.running;
-          if (isRunning) await resumeStream();
-        }
+        const response = await fetch(url);
+        if (!response.ok) throw new Error(await response.text());
+        const saved: ChatView = await response.json();
+        if (signal?.aborted) return;
+        setMessages(saved.messages);
+        setLoaded(true);
+        setLoadError(undefined);
+        clearError();
+        if (saved.running) await resumeStream();
       } catch (error) {
         setLoadError(error as Error);
       }

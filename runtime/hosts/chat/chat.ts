@@ -56,10 +56,20 @@ export class Chat {
     return (await this.#load(await this.#log.scan())).view();
   }
 
-  /** False if no turn is running. */
+  /** A page rejoins after it has read, and the turn may end in between. */
+  async readForPage(): Promise<ChatView> {
+    const scan = await this.#log.scan();
+    const view = (await this.#load(scan)).view();
+    const turn = scan.last?.turn;
+    const noting = turn && (view.running ? this.#log.mark(turn, "unseen") : this.#log.takeMark(turn, "unseen"));
+    await Promise.resolve(noting).catch(this.#settings.report);
+    return view;
+  }
+
+  /** False if there is nothing that a page can have missed. */
   async rejoin(outlet: Outlet): Promise<boolean> {
     const scan = await this.#log.scan();
-    if (!runningIn(scan)) return false;
+    if (!scan.last || !(runningIn(scan) || (await this.#log.takeMark(scan.last.turn, "unseen")))) return false;
     const conversation = await this.#load(scan);
     const exchange = conversation.exchanges.at(-1);
     if (exchange) this.#replay(conversation, exchange, outlet);
@@ -203,8 +213,8 @@ export class Chat {
     return new Turn({ ...this.#settings, ...own, ask });
   }
 
-  #replay({ running }: Conversation, exchange: Exchange, outlet: Outlet, from?: number): void {
-    replay(exchange, outlet, from);
+  #replay({ running, unanswered }: Conversation, exchange: Exchange, outlet: Outlet, from?: number): void {
+    replay(exchange, unanswered, outlet, from);
     if (exchange.ending || !running) {
       outlet.end(exchange.ending ?? "interrupted");
       return;

@@ -78,8 +78,16 @@ export class Conversation {
     return { ...this.#paused.state, messages: this.messages };
   }
 
+  /** The questions that no turn has taken an answer to. */
+  get unanswered(): Question[] {
+    const taken = this.running?.entries[0]?.answered ?? [];
+    const asked = this.#isInterrupted ? [] : (this.#paused?.questions ?? []);
+    return asked.filter(({ id }) => !taken.includes(id));
+  }
+
+  /** The questions that can be answered now. */
   get questions(): Question[] {
-    return this.#isInterrupted || this.running ? [] : (this.#paused?.questions ?? []);
+    return this.running ? [] : this.unanswered;
   }
 
   /** The messages with a result for each call that may have begun: the one that was saved, or "outcome unknown". */

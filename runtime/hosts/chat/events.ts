@@ -59,8 +59,10 @@ export class EventTranslator {
       if (isHeldBack) this.#onCall({ id, tool, args: input });
     }
     const byCall = new Map(questions.map((question) => [question.call.id, question]));
-    for (const { call } of questions) this.#onCall(call);
-    for (const part of this.#reply.openCalls()) {
+    // A call that the page has been asked for is not sent again, as the page would run it again.
+    const isWithPage = (id: string): boolean => this.#reply.findCall(id)?.providerExecuted === false;
+    for (const { call } of questions) if (!isWithPage(call.id)) this.#onCall(call);
+    for (const part of this.#reply.openCalls().filter(({ toolCallId }) => !isWithPage(toolCallId))) {
       const question = byCall.get(part.toolCallId);
       if (!question) {
         this.#emit(...failCall(part, "This call waits for the answer to another.", { waitsFor: "call" }));

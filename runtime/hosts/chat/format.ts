@@ -3,7 +3,7 @@
  *
  * - `:<turn>` is a `TurnRecord`, which only the process that claimed that number writes.
  * - `:<turn>:<index>` is an `Entry`, which never changes. It holds only what is new.
- * - `:<turn>:stop` and `:<turn>:lost` are how other processes speak to the turn's owner.
+ * - `:<turn>:<mark>` is `true` if a `Mark` is set, which any process may do.
  * - `:<turn>:claimed` is a key of the claims, which may share a database with the store.
  * - `:first`, once the chat has been deleted, is the number of the first turn after that.
  */
@@ -13,6 +13,13 @@ import type { ModelResult } from "../../results/result.ts";
 import type { Chunk, Ending } from "./ui-message.ts";
 
 export const CHAT_VERSION = 1;
+
+/**
+ * - `stop`: the owner should stop the turn.
+ * - `lost`: the owner has been passed over.
+ * - `unseen`: a page has only the start of the reply, so rejoining replays it even after it has ended.
+ */
+export type Mark = "stop" | "lost" | "unseen";
 
 /** The chat as it was after so many entries of a turn. */
 export interface Position {

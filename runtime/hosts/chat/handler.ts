@@ -119,7 +119,7 @@ class ChatServer {
       return outlet.response();
     }
     const chat = await this.open(identity, route.id, context);
-    if (route.action === "read") return Response.json(await chat.read(), { headers: PRIVATE });
+    if (route.action === "read") return Response.json(await chat.readForPage(), { headers: PRIVATE });
     if (route.action === "rejoin") {
       const outlet = new Outlet(aiSdk);
       return (await chat.rejoin(outlet)) ? outlet.response() : noContent();

@@ -6,7 +6,7 @@
 import { sleep } from "../../base/abort.ts";
 import { chatBusy, newerChat, recordMissing } from "../../errors/chat.ts";
 import type { Claims } from "../../policies/claims.ts";
-import { CHAT_VERSION, type Entry, type Position, type TurnRecord } from "./format.ts";
+import { CHAT_VERSION, type Entry, type Mark, type Position, type TurnRecord } from "./format.ts";
 import { inTime, type Records } from "./store.ts";
 
 /** An owner that has been silent for this long is taken to be dead. */
@@ -74,12 +74,19 @@ export class ChatLog {
     return this.#records.write(this.#key(turn, index), entry);
   }
 
-  mark(turn: number, mark: "stop" | "lost"): Promise<void> {
+  mark(turn: number, mark: Mark): Promise<void> {
     return inTime(this.#records.write(this.#key(turn, mark), true));
   }
 
-  async isMarked(turn: number, mark: "stop" | "lost"): Promise<boolean> {
+  async isMarked(turn: number, mark: Mark): Promise<boolean> {
     return (await this.#records.find(this.#key(turn, mark))) === true;
+  }
+
+  /** Whether the mark was set. */
+  async takeMark(turn: number, mark: Mark): Promise<boolean> {
+    const isSet = await this.isMarked(turn, mark);
+    if (isSet) await this.#records.delete(this.#key(turn, mark));
+    return isSet;
   }
 
   async scan(): Promise<Scan> {
@@ -176,7 +183,7 @@ export class ChatLog {
     for (const turn of range(1, last)) {
       const record = await this.findTurn(turn);
       // An owner may have died between an entry and the record that counts it.
-      const names = [...range(0, (record?.entries ?? 0) + 1), "stop"];
+      const names = [...range(0, (record?.entries ?? 0) + 1), "stop", "unseen"];
       await Promise.all(names.map((name) => this.#records.delete(this.#key(turn, name))));
       await this.#records.delete(this.#key(turn));
     }

@@ -1,21 +1,32 @@
 /** Sends a client a reply that it has missed, and follows it through the store if some process is still writing it. */
 import { sleep } from "../../base/abort.ts";
 import { type Exchange, UNKNOWN_TEXT } from "./conversation.ts";
+import type { Question } from "./format.ts";
 import { type ChatLog, isAlive, POLL_MS, type SavedTurn } from "./log.ts";
 import type { Outlet } from "./response.ts";
 import type { Chunk, Ending, Reply } from "./ui-message.ts";
 
+/** A client that has not seen what was withdrawn need not see it. */
+function withoutWithdrawn(chunks: readonly Chunk[]): Chunk[] {
+  const kept: Chunk[] = [];
+  for (const chunk of chunks) {
+    if (chunk.type === "reset-step") kept.length = kept.findLastIndex(({ type }) => type === "start-step") + 1;
+    else kept.push(chunk);
+  }
+  return kept;
+}
+
 /** Sends the chunks of the exchange's turns, from the one at `from` on. */
-export function replay({ reply, turns }: Exchange, outlet: Outlet, from = 0): void {
+export function replay({ reply, turns }: Exchange, open: readonly Question[], outlet: Outlet, from = 0): void {
+  const chunks = withoutWithdrawn(turns.slice(from).flatMap((turn) => turn.chunks));
+  const asking = open.map(({ call }) =>
+    chunks.findLast((chunk) => chunk.type === "tool-input-available" && chunk.toolCallId === call.id),
+  );
   outlet.start(reply.message.id);
-  for (const { chunks } of turns.slice(from)) {
-    // What was withdrawn need not be shown to a client that has not seen it.
-    const kept: Chunk[] = [];
-    for (const chunk of chunks) {
-      if (chunk.type === "reset-step") kept.length = kept.findLastIndex(({ type }) => type === "start-step") + 1;
-      else kept.push(chunk);
-    }
-    for (const chunk of kept) outlet.send(chunk);
+  for (const chunk of chunks) {
+    // The page runs a call that it is asked for, so it must not be asked again for one that has its answer.
+    const isSettled = chunk.type === "tool-input-available" && !asking.includes(chunk);
+    outlet.send(isSettled ? { ...chunk, providerExecuted: true } : chunk);
   }
 }
 

@@ -98,6 +98,7 @@ export class Turn {
     const entry = run
       ? await this.#endRun(run, failure, isStopped ? "stopped" : run.status)
       : this.#endWithoutRun(code);
+    if (outlet && !outlet.isOpen) await writer.markUnseen().catch(report);
     writer.add(entry);
     const saveFailure = await writer.save().catch((failure: unknown) => failure);
     outlet?.end(saveFailure ? "unsaved" : (entry.ending as Ending));

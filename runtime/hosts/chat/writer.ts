@@ -83,6 +83,11 @@ export class TurnWriter {
     return this.#saveOnce();
   }
 
+  /** For a turn whose client has left. */
+  markUnseen(): Promise<void> {
+    return this.#log.mark(this.#turn, "unseen");
+  }
+
   /** Runs until the turn has ended. Never rejects: a store that fails is noticed by the next `save`. */
   async keepAlive(): Promise<void> {
     while (true) {

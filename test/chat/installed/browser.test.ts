@@ -29,7 +29,7 @@ afterAll(async () => {
 });
 
 async function openTab(): Promise<Page> {
-  const tab = await browser.newPage({ viewport: { width: 760, height: 720 } });
+  const tab = await browser.newPage({ viewport: { width: 760, height: 770 } });
   const errors: Error[] = [];
   tab.on("pageerror", (error) => errors.push(error));
   onTestFinished(async () => {
@@ -48,7 +48,7 @@ function bundle(version: number, options: BuildOptions) {
 
 test.each([6, 7])("the example, on AI SDK %i", async (version) => {
   const port = await freePort();
-  const env = { STAFF_TOKEN: "secret", DATA_DIR: join(example, `data-${version}`) };
+  const env = { STAFF_TOKEN: "secret", PIECE_MS: "90", DATA_DIR: join(example, `data-${version}`) };
   const start = async (...command: string[]) => {
     const server = await startServer(command, example, port, env);
     onTestFinished(server.kill);
@@ -73,7 +73,7 @@ test.each([6, 7])("the example, on AI SDK %i", async (version) => {
   await idle();
   await shoot(tab, "empty");
   await click(tab, "Send my tea to");
-  await card("Change the address", "Preparing").filter({ hasText: "A-1002" }).waitFor();
+  await tab.waitForFunction(() => document.body.textContent.includes("PreparingOrderA-1002"));
   await tab.reload();
   await card("Change the address", "Needs your approval").waitFor();
   await idle();
