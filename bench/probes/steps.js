@@ -1,28 +1,12 @@
 /** Plays runs of ten streamed steps to an agent, through a fake `fetch`, and prints the milliseconds of one step. */
 import assert from "node:assert/strict";
+import { callEvents, textEvents } from "./turns.js";
 
 const [agent, order, budgetMs] = process.argv.slice(2);
 const STEPS = 10;
 
-function turn(content_block, deltas, stop_reason) {
-  const usage = { input_tokens: 10, output_tokens: 5 };
-  const message = { id: "msg_1", type: "message", role: "assistant", model: "claude-sonnet-5-6", content: [], usage };
-  const events = [
-    { type: "message_start", message: { ...message, stop_reason: null, stop_sequence: null } },
-    { type: "content_block_start", index: 0, content_block },
-    ...deltas.map((delta) => ({ type: "content_block_delta", index: 0, delta })),
-    { type: "content_block_stop", index: 0 },
-    { type: "message_delta", delta: { stop_reason, stop_sequence: null }, usage },
-    { type: "message_stop" },
-  ];
-  return Buffer.from(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
-}
-
-const pieces = order.match(/.{1,64}/g).map((partial_json) => ({ type: "input_json_delta", partial_json }));
-const turns = Array.from({ length: STEPS - 1 }, (_, step) =>
-  turn({ type: "tool_use", id: `toolu_${step}`, name: "placeOrder0", input: {} }, pieces, "tool_use"),
-);
-turns.push(turn({ type: "text", text: "" }, [{ type: "text_delta", text: "Done." }], "end_turn"));
+const calls = Array.from({ length: STEPS - 1 }, (_, step) => callEvents(`toolu_${step}`, order));
+const turns = [...calls, textEvents(["Done."])].map((events) => Buffer.from(events.join("")));
 
 let requests = 0;
 let lastBody = "";

@@ -19,7 +19,7 @@ const SCENARIOS = [
   "kills",
   "approvals",
   "cache-folder",
-  "limits",
+  "chat", "limits",
   "temporal",
   "temporal-long",
 ];
