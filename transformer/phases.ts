@@ -2,7 +2,7 @@
  * The one analysis behind every build route, in the order of its phases:
  *
  * 1. find/       which functions, kits and types to compile, with the options written around them
- * 2. docs/       what each one's doc comment says
+ * 2. comments/   what each one's doc comment says
  * 3. signature/  its parameters as a schema, for which schema/ reads each type
  * 4. check/      the faults that need all of these
  * 5. emit/       its spec, and the edits that put spec and guard into the code
@@ -11,6 +11,7 @@ import type { Refusal, ToolSpec } from "../runtime/spec/spec.ts";
 import { checkFinding, checkPauses, checkTypes } from "./check/index.ts";
 import { namesUsedIn } from "./check/lost-pause.ts";
 import { checkMarks } from "./check/misplaced.ts";
+import { readComment } from "./comments/tool-comment.ts";
 import type { Compiler } from "./compiler/port.ts";
 import type { Syntax } from "./compiler/syntax.ts";
 import type { Context } from "./context.ts";
@@ -28,7 +29,6 @@ import { bestOverload } from "./signature/overloads.ts";
 import { dependenciesOf, watching } from "./source/dependencies.ts";
 import { createSession } from "./source/session.ts";
 import { locationOf } from "./source/text.ts";
-import { readComment } from "./source/tool-comment.ts";
 
 export { mayHoldTools };
 

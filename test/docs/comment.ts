@@ -1,4 +1,4 @@
-import { parseDocComment } from "../../transformer/docs/index.ts";
+import { parseDocComment } from "../../transformer/comments/index.ts";
 
 /** `body` as an editor lays a doc comment out. */
 export const commentOf = (body: string) => `/**\n${body.replace(/^/gm, " * ").replace(/ +$/gm, "")}\n */`;

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DOC_FORMATS } from "../../runtime/spec/options.ts";
-import { parseDocComment, SCHEMA_TAGS } from "../../transformer/docs/index.ts";
+import { parseDocComment, SCHEMA_TAGS } from "../../transformer/comments/index.ts";
 
 const FRAGMENTS = [
   ...["\n", "\n * ", "\r\n *   ", " ", "\t", "*", "a", "Ab", "é", "😀", ".", ",", ":", " - ", "=", "\\", "#", "|"],

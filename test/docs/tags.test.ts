@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseDocComment } from "../../transformer/docs/index.ts";
+import { parseDocComment } from "../../transformer/comments/index.ts";
 import { commentOf, said } from "./comment.ts";
 
 test.each([

@@ -1,10 +1,10 @@
+import { docCommentOf } from "../comments/attached.ts";
+import { parseDocComment } from "../comments/index.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import type { Context } from "../context.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
-import { parseDocComment } from "../docs/index.ts";
 import { markOf } from "../find/marks.ts";
 import type { Diagnostic } from "../result.ts";
-import { docCommentOf } from "../source/comments.ts";
 import { commentsAt, isDocComment, locationOf } from "../source/text.ts";
 
 /** Each `@tool` that marked nothing and is not among `reported`. `nodes` are those whose text mentions it. */

@@ -3,12 +3,12 @@ import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import { narrowingOf } from "../../runtime/spec/merge.ts";
 import { type KitSpec, type Refusal, SPEC_VERSION, type ToolSpec } from "../../runtime/spec/spec.ts";
+import type { ToolComment } from "../comments/tool-comment.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import type { Context } from "../context.ts";
 import { type Candidate, isRequest, type KitRequest, type ToolRequest } from "../find/findings.ts";
 import { storedOptions } from "../find/written-options.ts";
 import type { ToolTypes } from "../signature/index.ts";
-import type { ToolComment } from "../source/tool-comment.ts";
 import { isGuardedAtRunTime } from "./guards.ts";
 
 const hash = (text: string, length: number): string =>

@@ -1,9 +1,9 @@
 /** Reads the `@tool` on a declaration. A near miss is a mark with a fault, so that it never runs as an unmarked tool. */
 import { nearest } from "../../runtime/spec/nearest.ts";
+import { docCommentOf, docOf, within } from "../comments/attached.ts";
 import { listOf, type Syntax } from "../compiler/syntax.ts";
 import type { Context } from "../context.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
-import { docCommentOf, docOf, within } from "../source/comments.ts";
 import { isOwn } from "../source/known-names.ts";
 import { entityNamedBy, isClass, isFunctionValue, unwrap } from "../source/nodes.ts";
 import { type Comment, commentsAt, isDocComment } from "../source/text.ts";

@@ -1,7 +1,7 @@
 import { createDecoder } from "../../runtime/decode/index.ts";
 import { isPlain } from "../../runtime/spec/copy.ts";
 import type { Json, Shape, ToolSpec } from "../../runtime/spec/spec.ts";
-import type { DocTag } from "../docs/doc-comment.ts";
+import type { DocTag } from "../comments/doc-comment.ts";
 import { parseJson } from "./constraints.ts";
 
 /** The `examples` of a spec: each `@example` among a tool's own tags that is a whole, valid input. Others are code. */

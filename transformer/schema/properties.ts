@@ -1,9 +1,10 @@
 /** One property of an object: whether the model is offered it, its schema, and the comments that describe it. */
+
+import { type Doc, docOf } from "../comments/attached.ts";
+import type { DocTag } from "../comments/doc-comment.ts";
+import { documentedAncestor } from "../comments/inherited.ts";
 import type { Compiler, Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
-import type { DocTag } from "../docs/doc-comment.ts";
-import { type Doc, docOf } from "../source/comments.ts";
-import { documentedAncestor } from "../source/inherited.ts";
 import { literalAt } from "../source/literals.ts";
 import { allowsUndefined, isCallable, presentMembers } from "../source/nodes.ts";
 import { type Draft, FIELD } from "./draft.ts";

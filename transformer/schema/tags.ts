@@ -1,10 +1,11 @@
 /** Puts what a comment says on a schema. */
+
+import { type Doc, docOf, within } from "../comments/attached.ts";
+import type { DocTag } from "../comments/doc-comment.ts";
 import type { Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
-import type { DocTag } from "../docs/doc-comment.ts";
 import type { Location } from "../result.ts";
-import { type Doc, docOf, within } from "../source/comments.ts";
 import { isOwnFile } from "../source/known-names.ts";
 import { presentMembers } from "../source/nodes.ts";
 import type { Session } from "../source/session.ts";

@@ -2,6 +2,7 @@
 import type { Layer } from "../../runtime/spec/merge.ts";
 import { userFields, withoutFields } from "../../runtime/spec/model-view.ts";
 import { type Shape, SPEC_VERSION, type ToolSpec, type TypeSpec } from "../../runtime/spec/spec.ts";
+import type { ToolComment } from "../comments/tool-comment.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { type Context, isForeignFile } from "../context.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
@@ -17,7 +18,6 @@ import { tagHidingParameter } from "../schema/tags.ts";
 import { warnIfLarge } from "../schema/warnings.ts";
 import { allowsUndefined } from "../source/nodes.ts";
 import { excerpt, locationOf } from "../source/text.ts";
-import type { ToolComment } from "../source/tool-comment.ts";
 import { computedDefaults } from "./computed-defaults.ts";
 import { unpickedHolder } from "./fixed.ts";
 import { type Input, readInput } from "./input-schema.ts";

@@ -1,11 +1,12 @@
 /** Which parameters give their properties to the root of the input, and which are not offered at all. */
+
+import { docOf } from "../comments/attached.ts";
 import type { Compiler } from "../compiler/port.ts";
 import { listOf } from "../compiler/syntax.ts";
 import { type Draft, objectDraft } from "../schema/draft.ts";
 import type { Reading } from "../schema/reading.ts";
 import { resolve } from "../schema/recursion.ts";
 import { applyDoc } from "../schema/tags.ts";
-import { docOf } from "../source/comments.ts";
 import { literalAt } from "../source/literals.ts";
 import { isCallable, isObjectType, presentMembers } from "../source/nodes.ts";
 import { isTransport, reasonToHide } from "./credentials.ts";

@@ -1,6 +1,7 @@
 /** Puts a doc comment's entries on the properties that they name, and reports what is missing on either side. */
 import { nearest } from "../../runtime/spec/nearest.ts";
 import type { DocFormat } from "../../runtime/spec/options.ts";
+import { type Doc, within } from "../comments/attached.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { diagnose, someOf } from "../diagnostics/catalogue.ts";
 import { CONSTRAINTS } from "../schema/constraints.ts";
@@ -9,7 +10,6 @@ import { withoutBrackets } from "../schema/paths.ts";
 import type { Reading } from "../schema/reading.ts";
 import { draftsAt } from "../schema/recursion.ts";
 import { applyDoc } from "../schema/tags.ts";
-import { type Doc, within } from "../source/comments.ts";
 import { locationOf } from "../source/text.ts";
 import type { Input } from "./input-schema.ts";
 import type { Parameter } from "./parameters.ts";

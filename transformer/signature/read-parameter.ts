@@ -1,4 +1,6 @@
 /** One parameter's schema, narrowed by the options and, for a package's, by the build. */
+
+import { docOf } from "../comments/attached.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import { type Draft, FIELD, objectDraft } from "../schema/draft.ts";
@@ -7,7 +9,6 @@ import { leaveOut, reportUnsendable, whatOf } from "../schema/narrowing.ts";
 import { type PathFilter, withoutBrackets } from "../schema/paths.ts";
 import { isForeignNode, type Place, type Reading, type Unsendable } from "../schema/reading.ts";
 import { applyDoc } from "../schema/tags.ts";
-import { docOf } from "../source/comments.ts";
 import { literalAt } from "../source/literals.ts";
 import { locationOf } from "../source/text.ts";
 import { isCredentialParameter, isUntypedOptions, mustBeFixed, REFUSED_KEYS, reasonToHide } from "./credentials.ts";

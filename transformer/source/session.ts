@@ -1,7 +1,7 @@
+import type { Doc } from "../comments/attached.ts";
 import type { Compiler } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import type { ProjectOptions } from "../result.ts";
-import type { Doc } from "./comments.ts";
 import { type Package, packageFinder } from "./packages.ts";
 
 /** What every phase needs to read one unchanging program. */

@@ -1,7 +1,7 @@
 /** Writes the schema of a result. It promises only what the compiler enforces, as clients check results against it. */
 import type { Returns } from "../../../runtime/spec/spec.ts";
+import { docOf } from "../../comments/attached.ts";
 import type { Compiler, Entity, Type } from "../../compiler/port.ts";
-import { docOf } from "../../source/comments.ts";
 import { compare, membersOf, partsOf } from "../../source/nodes.ts";
 import { isInstalled } from "../../source/packages.ts";
 import type { Session } from "../../source/session.ts";

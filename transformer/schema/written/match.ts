@@ -1,6 +1,7 @@
 /** Pairs the members of a checked type with the written choices that they came from. */
+
+import { docOf } from "../../comments/attached.ts";
 import type { LiteralValue, Type } from "../../compiler/port.ts";
-import { docOf } from "../../source/comments.ts";
 import { platformName } from "../../source/known-names.ts";
 import { membersOf, partsOf, presentMembers } from "../../source/nodes.ts";
 import { type Atom, type Choice, type Hint, literalKey } from "./hints.ts";

@@ -1,11 +1,11 @@
 /** Which doc comment belongs to which declaration. Only doc comments count: the others are notes for programmers. */
 import type { DocFormat } from "../../runtime/spec/options.ts";
 import type { Syntax } from "../compiler/syntax.ts";
-import type { DocComment } from "../docs/doc-comment.ts";
-import { parseDocComment } from "../docs/index.ts";
 import type { Location, Span } from "../result.ts";
-import type { Session } from "./session.ts";
-import { type Comment, commentsAt, isDocComment, matchAt } from "./text.ts";
+import type { Session } from "../source/session.ts";
+import { type Comment, commentsAt, isDocComment, matchAt } from "../source/text.ts";
+import type { DocComment } from "./doc-comment.ts";
+import { parseDocComment } from "./index.ts";
 
 export interface Doc extends DocComment {
   at: Location;

@@ -9,9 +9,9 @@ import { signatureHolders } from "../find/trace.ts";
 import { mayGive } from "../find/written-options.ts";
 import type { Diagnostic } from "../result.ts";
 import { deprecationOf } from "../schema/tags.ts";
-import { type Doc, docCommentOf, docOf } from "./comments.ts";
+import { locationOf } from "../source/text.ts";
+import { type Doc, docCommentOf, docOf } from "./attached.ts";
 import { documentedAncestor } from "./inherited.ts";
-import { locationOf } from "./text.ts";
 
 export interface ToolComment {
   name: string;

@@ -1,7 +1,7 @@
 import { listOf, type Syntax } from "../compiler/syntax.ts";
-import { docCommentOf } from "./comments.ts";
-import { declarationsNamedBy, memberNamed } from "./nodes.ts";
-import type { Session } from "./session.ts";
+import { declarationsNamedBy, memberNamed } from "../source/nodes.ts";
+import type { Session } from "../source/session.ts";
+import { docCommentOf } from "./attached.ts";
 
 /** The nearest documented member that `member` implements or overrides, whose comment an editor shows for it. */
 export function documentedAncestor(session: Session, member: Syntax): Syntax | undefined {
