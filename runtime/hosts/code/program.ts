@@ -1,7 +1,7 @@
 /** Takes one program from its start, or from its latest pause, to its end or its next pause. */
 import { onAbort, raceTimer, TIMED_OUT } from "../../base/abort.ts";
 import type { Nesting, ParentCall } from "../../call/nesting.ts";
-import { type ProgramStop, programFailed, programTimedOut } from "../../errors/code.ts";
+import { programFailed, programTimedOut } from "../../errors/code.ts";
 import { type OpenCall, waitingIn } from "../../loop/state.ts";
 import { toolCallFrom } from "../../model/tool-call.ts";
 import type { Json } from "../../spec/spec.ts";
@@ -9,7 +9,7 @@ import type { Catalog } from "./catalog.ts";
 import { ChildCalls, type Stepped } from "./child-calls.ts";
 import { entryFor, type Journal, type JournalCall, newJournal, readJournal } from "./journal.ts";
 import type { Limits } from "./limits.ts";
-import { describeCalls, describeOutput, type Output } from "./report.ts";
+import { describeFailure, describeOutput, type Output, type ProgramStop } from "./report.ts";
 import type { Input, MadeCall, Sandbox, Settlement } from "./sandbox/port.ts";
 
 type Ending = Awaited<ReturnType<Nesting["run"]>>;
@@ -166,10 +166,10 @@ class Program {
     }
     if (!this.#stop && this.#output.returned) return { result: describeOutput(this.#output) };
     this.#children.drop(open);
-    const stop = this.#stop ?? this.#output.unhandled[0] ?? { reason: "stuck" };
+    const stop: ProgramStop = this.#stop ?? this.#output.unhandled[0] ?? { reason: "stuck" };
     // With nothing to warn the model of, the developer gets the error as it is.
     if (stop.reason === "fault" && journal.calls.length === 0) throw stop.cause;
-    throw programFailed(stop, this.#limits, journal.code, describeCalls(journal.calls), this.#output.logs);
+    throw programFailed(describeFailure(stop, this.#limits, journal, this.#output.logs), stop.cause);
   }
 }
 

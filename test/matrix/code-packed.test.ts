@@ -2,7 +2,7 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
-import { shopProject } from "./project.ts";
+import { shopProject } from "../code/project.ts";
 
 const TOOLS = `import { appendFileSync } from "node:fs";
 import { tool } from "toolwright";
