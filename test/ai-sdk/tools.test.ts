@@ -100,7 +100,7 @@ test("a tool that needs approval runs only with it, and only once", async () => 
 test.each([undefined, sharedClaims()])("of five copies of an approval, one runs; claims: %o", async (claims) => {
   const approved = await answered(toAiSdkTools(refund, { claims }));
   const copies = Array.from({ length: 5 }, () => resumed(toAiSdkTools(refund, { claims }), structuredClone(approved)));
-  expect((await Promise.all(copies)).flat().sort()).toEqual([...Array(4).fill(REFUSED), "Refunded."]);
+  expect((await Promise.all(copies)).flat().filter((text) => !text.includes("already used"))).toEqual(["Refunded."]);
   expect(ledger()).toEqual(["refund A1 5"]);
 });
 

@@ -6,7 +6,6 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { play, responsesEvents } from "../ai-sdk/providers.ts";
 import { mcpProject } from "../mcp/served.ts";
-import { own } from "../routes/sandbox.ts";
 import { root } from "../support/packed.ts";
 import { standIn } from "../support/stand-in/vitest.ts";
 
@@ -29,7 +28,6 @@ const blocks = page.match(/(?<=^```[jt]s\n)[\s\S]*?(?=^```)/gm) ?? [];
 const project = mcpProject(["server", "node", "client"]);
 const FROM_HERE = "ai @ai-sdk/anthropic hono @openai/agents @modelcontextprotocol/server-filesystem zod";
 for (const name of FROM_HERE.split(" ")) project.link(name, join(root, "test/hosts/node_modules", name));
-project.link("@anthropic-ai/sdk", own("@anthropic-ai/sdk"));
 project.write("notes/a.txt", "Tea.");
 project.write("src/tools.ts", "/** Tell the time. @tool */\nexport const now = () => new Date();");
 

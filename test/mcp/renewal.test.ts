@@ -1,7 +1,8 @@
 /** `connectMcp` on a server that forgets, refuses or breaks. */
+import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { type ConnectMcpOptions, connectMcp, mcpHandler } from "../../runtime/hosts/mcp/index.ts";
-import { byName, gate, probe } from "../tools/support.ts";
+import { byName, gate, namesOf, probe } from "../tools/support.ts";
 import { ledger, reveal } from "./desk.ts";
 
 /** `intercept` may answer a call in the server's place. With `isOld`, the server has only the 2025 protocol. */
@@ -61,4 +62,29 @@ test("a refusal of a call's second round does not say that it did not run", asyn
   intercept.mockImplementation(({ requestState }) => (requestState ? new Response("No.", { status: 429 }) : undefined));
   await expect(call("reveal")).rejects.toThrow("outcome is unknown");
   expect(ledger()).toEqual(["reveal"]);
+});
+
+test("a 2026 server's list is followed, also after it has restarted", async () => {
+  const names = ["first"];
+  const start = () =>
+    createMcpHandler(() => {
+      const server = new McpServer({ name: "new", version: "1" });
+      for (const name of names) server.registerTool(name, {}, () => ({ content: [] }));
+      return server;
+    });
+  let handler = start();
+  const fetch = (url: string | URL, init?: RequestInit) => handler.fetch(new Request(url, init));
+  await using remote = await connectMcp({ url: "http://127.0.0.1:1/mcp", fetch });
+  names.push("second");
+  handler.notify.toolsChanged();
+  await expect.poll(() => namesOf(remote.functions()), { timeout: 20_000 }).toEqual(["first", "second"]);
+
+  names.push("third");
+  await handler.close();
+  handler = start();
+  const afterACall = () =>
+    byName(remote.functions(), "first")
+      .call()
+      .then(() => namesOf(remote.functions()));
+  await expect.poll(afterACall, { timeout: 20_000 }).toEqual(["first", "second", "third"]);
 });

@@ -42,12 +42,7 @@ export class Calls {
     const { name, options } = this.#definition;
     const step = Step.of(call);
     const request = this.#requestOf(input, call);
-    const settings = this.#settingsOf(step, call);
-    if (onProgress) {
-      settings.emit = (event) => {
-        if (event.type === "tool-progress" && event.parent === undefined) onProgress(event.value);
-      };
-    }
+    const settings = { ...this.#settingsOf(step, call), onProgress };
     const approvalId = pausesOf(options).length > 0 && step.approvals.get(request.id);
     const { change, outcome } = await step.run(request.id, input, options.sequential, () =>
       approvalId ? this.#runApproved(request, settings, approvalId) : callTool(this.#definition, request, settings),

@@ -74,6 +74,8 @@ export class Session {
   private constructor(client: Client, timeout: number) {
     this.#client = client;
     this.#timeout = timeout;
+    // With no session to forget, a 2026 server shows a restart only by ending the stream of its changes.
+    void client.autoOpenedSubscription?.closed.then(() => this.retire());
   }
 
   /** Over stdio, probing for the 2026 protocol starts the program twice, so it is tried only where 2025 is refused. */

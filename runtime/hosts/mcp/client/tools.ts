@@ -18,6 +18,7 @@ export interface McpTools extends ToolGroup, AsyncDisposable {
 function follow(catalogue: Catalogue, set: ToolSet): () => void {
   let known = catalogue.tools;
   const leftOut = new Set<string>();
+  let isRemoved = false;
   return () => {
     const before = known;
     known = catalogue.tools;
@@ -27,7 +28,7 @@ function follow(catalogue: Catalogue, set: ToolSet): () => void {
     for (const tool of before) if (!held.includes(tool)) leftOut.add(tool.name);
     set.remove(held.map(({ name }) => name));
     // With none left, the whole group was removed.
-    const isRemoved = before.length > 0 && held.length === 0;
+    isRemoved ||= before.length > 0 && held.length === 0;
     if (!isRemoved) set.add(known.filter(({ name }) => !leftOut.has(name) && !(name in set.record)));
   };
 }

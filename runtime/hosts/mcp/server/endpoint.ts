@@ -34,7 +34,10 @@ export class Endpoint {
     this.#factory = factory;
     this.#gate = gateFor(sdk, options, isMounted);
     this.#sessions = new Sessions(sdk, factory);
-    this.#sessionless = sdk.createMcpHandler(() => factory.create(sdk));
+    this.#sessionless = sdk.createMcpHandler(({ requestInfo }) => {
+      const isCall = requestInfo?.headers.get("mcp-method") === "tools/call";
+      return factory.create(sdk, isCall ? "one call" : undefined);
+    });
   }
 
   /** Judges a request, and only then reads its body. `readBody` gives nothing for one that is too large. */

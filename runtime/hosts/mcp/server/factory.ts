@@ -32,14 +32,15 @@ export class ServerFactory {
     );
   }
 
-  create(sdk: ServerSdk, transport?: "stdio"): Server {
+  /** `use` says that the server is for stdio, or for one HTTP request that calls a tool. */
+  create(sdk: ServerSdk, use?: "stdio" | "one call"): Server {
     const capabilities = { tools: {}, logging: {} };
     const server = new sdk.Server(this.#identity, { capabilities, instructions: this.#instructions });
     // One page, as some clients never ask for a second.
     server.setRequestHandler("tools/list", async (_, context) => ({ tools: await this.#list(context) }));
-    if (transport === "stdio") {
+    if (use) {
       // A named handler has its request parsed twice more and its result once, which costs more than our whole
-      // pipeline. Over HTTP that is lost in the rest, and a fallback would change the status of an unknown method.
+      // pipeline. Other HTTP requests get no fallback, as it would change the status of an unknown method.
       server.fallbackRequestHandler = async ({ method, params }, context) => {
         if (method === "tools/call") return this.#call(sdk, server, params, context);
         throw new sdk.ProtocolError(sdk.METHOD_NOT_FOUND, "Method not found");

@@ -10,6 +10,9 @@ import { PATH, type RequestHead } from "./gate.ts";
 import type { ServeMcpOptions } from "./options.ts";
 import type { Serving } from "./serve.ts";
 
+/** The adapter would write a parsed body into its `Request` again, where nothing reads it. */
+const NO_BODY = { toJSON: (): undefined => undefined };
+
 function headOf(request: IncomingMessage): RequestHead {
   const { method = "GET", url: target = "", headers } = request;
   const url = `http://${headers.host}${target}`;
@@ -45,12 +48,11 @@ function readBody(request: IncomingMessage): Promise<string | undefined> {
 export async function serveOverHttp(factory: ServerFactory, options: ServeMcpOptions): Promise<Serving> {
   const endpoint = new Endpoint(await loadServer(), factory, options, false);
   const { toNodeHandler } = await loadNodeHttp();
-  const route = toNodeHandler({ fetch: (request, admitted = {}) => endpoint.route(request, admitted) });
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const admitted = await endpoint.admit(headOf(request), () => readBody(request));
     if (!("status" in admitted)) {
-      return route(Object.assign(request, { auth: admitted.authInfo }), response, admitted.parsedBody);
+      return toNodeHandler({ fetch: (webRequest) => endpoint.route(webRequest, admitted) })(request, response, NO_BODY);
     }
     const { status, headers, body } = admitted;
     response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));

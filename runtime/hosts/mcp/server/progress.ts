@@ -1,4 +1,3 @@
-import type { StepEvent } from "../../../call/step.ts";
 import { jsonToText } from "../../../results/json.ts";
 import { progressOf } from "../../progress.ts";
 import type { Exchange } from "./exchange.ts";
@@ -13,14 +12,13 @@ const INTERVAL_MS = 100;
 export function progressReporter({
   served: { definition },
   context: { mcpReq },
-}: Exchange): (event: StepEvent) => void {
+}: Exchange): (yielded: unknown) => void {
   let progress = 0;
   let sentAt = 0;
-  return (event) => {
-    if (event.type !== "tool-progress" || event.parent !== undefined) return;
+  return (yielded) => {
     if (++progress > UNTHROTTLED && performance.now() - sentAt < INTERVAL_MS) return;
     sentAt = performance.now();
-    const value = progressOf(definition, event.value, MAX_MESSAGE_CHARS) ?? undefined;
+    const value = progressOf(definition, yielded, MAX_MESSAGE_CHARS) ?? undefined;
     const message = value === undefined ? undefined : jsonToText(value).slice(0, MAX_MESSAGE_CHARS);
     const progressToken = mcpReq._meta?.progressToken;
     const sending =

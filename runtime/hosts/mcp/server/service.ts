@@ -20,9 +20,11 @@ import { Turns } from "./turns.ts";
 const mayBeExclusive = (definition: ToolDefinition): boolean =>
   !!definition.options.sequential || pausesOf(definition.options).length > 0 || !!nestingOf(definition);
 
+const hidesResult = ({ options }: ToolDefinition): boolean => options.showResult === true;
+
 /** Whether the tool, or one that it calls, has a result that no model may read. */
 const hasHiddenResult = (definition: ToolDefinition): boolean =>
-  withChildTools([definition]).some(({ options }) => options.showResult === true);
+  nestingOf(definition) ? withChildTools([definition]).some(hidesResult) : hidesResult(definition);
 
 export class Service {
   readonly #options: McpServerOptions;
@@ -76,15 +78,14 @@ export class Service {
     const { served, input, context } = exchange;
     const { definition } = served;
     const { callId } = given;
-    const settings: StepSettings = {
-      ...this.runOf(context, callId),
+    const settings: StepSettings = Object.assign(this.runOf(context, callId), {
       host: this.#options,
       trace: traceIn(context.mcpReq._meta),
-      emit: progressReporter(exchange),
+      onProgress: progressReporter(exchange),
       stragglers,
-    };
+    });
     requireDeps([definition], settings.deps);
-    const request: CallRequest = { ...given, id: callId, tool: definition.name, input };
+    const request: CallRequest = { id: callId, tool: definition.name, input, ...given };
     const { change, outcome } = await callTool(definition, request, settings);
     const { result, pause, children } = change;
     if (!result || !outcome) {

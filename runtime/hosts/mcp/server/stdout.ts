@@ -1,5 +1,4 @@
 /** Keeps stdout for the protocol, which any stray byte would break. */
-import childProcess from "node:child_process";
 import { syncBuiltinESMExports } from "node:module";
 import { isPlain } from "../../../spec/copy.ts";
 
@@ -35,6 +34,8 @@ function redirectChildren(): void {
       return Reflect.apply(start, this, args.map(withoutOurStreams));
     });
   }
+  // Not imported, so that a server on HTTP never loads it.
+  const childProcess = process.getBuiltinModule("node:child_process");
   wrap(childProcess.ChildProcess.prototype, "spawn");
   for (const name of ["spawnSync", "execSync", "execFileSync"]) wrap(childProcess, name);
   syncBuiltinESMExports();
