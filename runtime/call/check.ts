@@ -34,7 +34,9 @@ export function callOf(definition: ToolDefinition, request: CallRequest, args: u
     isApproved: !!answer,
     isContinued: !!children,
     getSignal: () => settings.signal ?? new AbortController().signal,
-    onProgress: (value) => settings.emit?.({ type: "tool-progress", runId, step, id, tool: definition.name, value }),
+    onProgress:
+      settings.onProgress ??
+      ((value) => settings.emit?.({ type: "tool-progress", runId, step, id, tool: definition.name, value })),
   };
 }
 

@@ -42,6 +42,7 @@ export class ChildRunner {
       signal,
       approvedSignal: undefined,
       spend: undefined,
+      onProgress: undefined,
       offered: undefined,
       stragglers: new Set(),
       // Once the call has timed out, its result has been given, and nothing may follow that.

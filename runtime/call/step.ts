@@ -100,6 +100,8 @@ export type StepEvent = EventBody & EventPlace;
 export interface StepSettings extends CallSettings {
   /** Never throws. */
   emit?: ((event: StepEvent) => void) | undefined;
+  /** For a host that wants only what this call yields, and not the cost of every event. */
+  onProgress?: ((value: unknown) => void) | undefined;
   /**
    * Spends the right to end this call, just before it does. False if another copy of the run has spent it. Needed only
    * where there can be such copies.
