@@ -92,8 +92,11 @@ export class AgentRun<Output = string> {
   /** Waits until the run pauses, and gives the calls that wait. None if it ends instead. */
   async pending(): Promise<PendingCall[]> {
     for (let delay = FIRST_POLL_MS; ; delay = Math.min(delay * 1.5, MAX_POLL_MS)) {
-      const { status, pending } = await this.status();
-      if (status !== "running") return pending;
+      // The server knows whether a step is under way. A Query would cost a worker's time, and a cold one's a replay.
+      const { raw, closeTime } = await this.#found(this.#handle.describe());
+      const isBusy = !closeTime && (raw.pendingWorkflowTask || raw.pendingActivities?.length);
+      const now = isBusy ? undefined : await this.status();
+      if (now && now.status !== "running") return now.pending;
       await sleep(delay);
     }
   }
