@@ -55,6 +55,8 @@ const peerWorker = await Worker.create({
   connection,
   taskQueue: peerQueue,
   workflowsPath: resolve("./workflows.js"),
+  // The peer's bundle has an `import()`, and webpack's chunk loader cannot run in the sandbox.
+  bundlerOptions: { webpackConfigHook: (config) => ({ ...config, output: { ...config.output, asyncChunks: false } }) },
   activities: { readPage },
   plugins: [new AiSdkPlugin({ modelProvider: { languageModel: () => peerModel } })],
 });
