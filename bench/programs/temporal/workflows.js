@@ -11,7 +11,12 @@ export async function peerAgent(prompt) {
     model: temporalProvider.languageModel("scripted"),
     prompt,
     tools: {
-      readPage: tool({ description: "Read a page.", inputSchema: z.object({ page: z.number() }), execute: readPage }),
+      readPage: tool({
+        description: "Read a page.",
+        inputSchema: z.object({ page: z.number() }),
+        // Not `readPage` itself, which would also be sent the whole conversation as its second argument.
+        execute: (input) => readPage(input),
+      }),
     },
     stopWhen: stepCountIs(1000),
   });
