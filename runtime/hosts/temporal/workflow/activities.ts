@@ -31,7 +31,7 @@ export function activities(heartbeatTimeout: number, more?: ActivityOptions): Ac
 }
 
 /** An activity's failure as the error that the worker had. Others stay as they are. */
-export function fromFailure(error: unknown): unknown {
+function fromFailure(error: unknown): unknown {
   if (!(error instanceof ActivityFailure)) return error;
   const { cause } = error;
   const isOurs = cause instanceof ApplicationFailure && cause.details?.[0] === "toolwright";
