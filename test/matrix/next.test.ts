@@ -6,19 +6,28 @@ import { freePort } from "./servers.ts";
 
 const NEXT = "node_modules/next/dist/bin/next";
 
+function linkNext(project: Sandbox) {
+  for (const name of ["next", "react", "react-dom", "@types/react"]) project.link(name, extra(name));
+  project.link("@types/node", own("@types/node"));
+}
+
+async function init(project: Sandbox) {
+  expect(await project.succeed([CLI, "init"])).toContain("next.config.mjs: added toolwright/loader");
+  // Turbopack follows no link that leaves its root.
+  project.replace("next.config.mjs", "turbopack: {", 'turbopack: { root: "/",');
+}
+
 /** A Next.js app around the fixture, set up by `toolwright init`. */
 async function nextProject(version: Version) {
   const project = new Sandbox(version, "all-forms", "next");
-  for (const name of ["next", "react", "react-dom", "@types/react"]) project.link(name, extra(name));
-  project.link("@types/node", own("@types/node"));
-  // Turbopack does not take "./a.js" to mean "./a.ts", and follows no link that leaves its root.
+  linkNext(project);
+  // Turbopack does not take "./a.js" to mean "./a.ts".
   for (const name of ["src/report.ts", "src/tools.ts", "src/types/index.ts"]) {
     project.write(name, project.read(name).replaceAll('.js";', '";'));
   }
   project.configure({ module: "esnext", moduleResolution: "bundler", rootDir: undefined, noEmit: true });
   project.replace("tsconfig.json", '"src"', '"src", "app"');
-  expect(await project.succeed([CLI, "init"])).toContain("next.config.mjs: added toolwright/loader");
-  project.replace("next.config.mjs", "turbopack: {", 'turbopack: { root: "/",');
+  await init(project);
   return project;
 }
 
@@ -49,4 +58,16 @@ test("next dev on 7 serves the same bytes, and follows each save", async () => {
   dropDescription(project);
   await eventually(get).not.toContain("inputSchema");
   await eventually(() => server.output).toMatch(MISSING_NOTE);
+});
+
+test("next dev serves a project of JavaScript", async () => {
+  const project = new Sandbox("7", "javascript");
+  linkNext(project);
+  const route =
+    'import { report } from "../../../src/report.js";\nexport const GET = async () => new Response(await report());';
+  project.write("app/api/tools/route.js", route);
+  project.write("package.json", { type: "module", scripts: { dev: "next dev" } });
+  await init(project);
+  const { get } = await serve(project, "dev");
+  expect(JSON.parse(await get()).results).toEqual(["2 slow none", "N1", 8, 2024]);
 });
