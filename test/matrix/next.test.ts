@@ -39,10 +39,16 @@ async function serve(project: Sandbox, command: string) {
   return { server, get };
 }
 
+/** But for each spec's hash of its file, whose imports are spelt otherwise here. */
+async function expectSameBytes(report: string) {
+  const withoutHash = (text: string) => text.replace(/\\"source\\":\\"[\w-]+\\"/g, "");
+  expect(withoutHash(report)).toBe(withoutHash(await expectedReport()));
+}
+
 test("next build on 6 serves the same bytes, and fails on a lost description", async () => {
   const project = await nextProject("6");
   expect(await project.succeed([NEXT, "build"])).toContain("Turbopack");
-  expect(await (await serve(project, "start")).get()).toBe(await expectedReport());
+  await expectSameBytes(await (await serve(project, "start")).get());
   dropDescription(project);
   expect(await project.fail([NEXT, "build"])).toMatch(MISSING_NOTE);
 });
@@ -50,7 +56,7 @@ test("next build on 6 serves the same bytes, and fails on a lost description", a
 test("next dev on 7 serves the same bytes, and follows each save", async () => {
   const project = await nextProject("7");
   const { server, get } = await serve(project, "dev");
-  expect(await get()).toBe(await expectedReport());
+  await expectSameBytes(await get());
   for (const maximum of [6, 7, 8]) {
     setMaximum(project, maximum);
     await eventually(get).toContain(`"maximum":${maximum}`);
