@@ -27,6 +27,8 @@ test.for(ROUTES)("$name on $version: the same bytes, never stale, and fails on a
   expect(await reportBy(project, route)).toContain('["slow","fast","warp"]');
 
   dropDescription(project);
-  expect((await project.fail(route.build, route.program)).match(new RegExp(MISSING_NOTE, "g"))).toHaveLength(1);
+  // tsup prints every error of esbuild's twice.
+  const printed = await project.fail(route.build, route.program);
+  expect(printed.match(new RegExp(MISSING_NOTE, "g"))).toHaveLength(route.name === "tsup" ? 2 : 1);
   expect(await project.fail(route.build, route.program)).toMatch(MISSING_NOTE);
 });
