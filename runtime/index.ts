@@ -24,17 +24,16 @@ export { type ToolDecorator, type ToolFunction, type ToolMark, tool } from "./to
 export { ToolKit } from "./toolbox/tool-kit.ts";
 export { toolsOf } from "./toolbox/tool-set.ts";
 export type { Schema, StandardSchema } from "./tools/standard-schema.ts";
+export type { CallOptions, Tool } from "./tools/tool.ts";
 export type { CacheStore, Duration, KitOptions, MethodName, ToolOptions } from "./tools/tool-options.ts";
 export type {
   Answer,
   AnyDeps,
-  CallOptions,
   HookCall,
   HookOptions,
   HookResult,
   Int,
   RunContext,
-  Tool,
   ToolArguments,
   ToolContext,
   ToolHooks,

@@ -1,5 +1,5 @@
 import type { Syntax } from "./compiler/syntax.ts";
-import type { Mark } from "./find/marks.ts";
+import type { Mark } from "./find/written-options.ts";
 import { isInstalled } from "./source/packages.ts";
 import type { Session } from "./source/session.ts";
 

@@ -8,7 +8,8 @@ import type { RunState } from "../loop/state.ts";
 import type { Message } from "../model/messages.ts";
 import type { Model } from "../model/port.ts";
 import { ToolSet } from "../toolbox/tool-set.ts";
-import type { Tool, ToolSource } from "../tools/types.ts";
+import type { Tool } from "../tools/tool.ts";
+import type { ToolSource } from "../tools/types.ts";
 import { type AsToolOptions, agentAsTool } from "./as-tool.ts";
 import { modelOf } from "./model-choice.ts";
 import {

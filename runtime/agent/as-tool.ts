@@ -6,8 +6,8 @@ import { type RunState, waitingIn } from "../loop/state.ts";
 import type { Json, JsonSchema } from "../spec/spec.ts";
 import { makeParentTool } from "../toolbox/define-tool.ts";
 import { DEFINITION } from "../tools/definition.ts";
+import type { Tool } from "../tools/tool.ts";
 import type { ToolOptions } from "../tools/tool-options.ts";
-import type { Tool } from "../tools/types.ts";
 import { Runner } from "./runner.ts";
 import { type AgentParts, type Launch, setUp, start } from "./setup.ts";
 

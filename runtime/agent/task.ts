@@ -2,7 +2,8 @@ import { checkNames } from "../base/check-names.ts";
 import { emptyTask } from "../errors/runs.ts";
 import { ToolSet } from "../toolbox/tool-set.ts";
 import type { StandardSchema } from "../tools/standard-schema.ts";
-import type { Tool, ToolSource } from "../tools/types.ts";
+import type { Tool } from "../tools/tool.ts";
+import type { ToolSource } from "../tools/types.ts";
 
 /** The options of `new Task(...)`. */
 export interface TaskOptions<Output = string> {

@@ -17,8 +17,10 @@ const fingerprints = new WeakMap<ToolDefinition, string>();
 
 /** Changes when a deploy changes what the tool's arguments mean. */
 export function fingerprintOf(definition: ToolDefinition): string {
-  const { description, schema } = definition;
-  const fingerprint = fingerprints.get(definition) ?? checksum(description, canonicalJson(schema));
+  const { description, schema, options } = definition;
+  // A `fixed` value is not shown, but it can say whose account is charged.
+  const meaning = options.fixed ? [schema, toJson(options.fixed)] : schema;
+  const fingerprint = fingerprints.get(definition) ?? checksum(description, canonicalJson(meaning));
   fingerprints.set(definition, fingerprint);
   return fingerprint;
 }

@@ -1,6 +1,5 @@
 /** The one table of tool options. The build checks what it can read with it, and the runtime checks the rest. */
 import { didYouMean } from "./nearest.ts";
-import type { Json } from "./spec.ts";
 
 export const DOC_FORMATS = ["auto", "jsdoc", "google", "numpy", "sphinx"] as const;
 
@@ -106,9 +105,6 @@ export const camelCase = (name: string): string =>
   name.replace(/(?<=[a-z])_([a-z])/g, (_, letter: string) => letter.toUpperCase());
 
 export type OptionName = keyof typeof OPTIONS;
-
-/** Options as a doc tag can hold them. */
-export type LiteralOptions = Partial<Record<OptionName, Json>>;
 
 type AnyOptions = Partial<Record<OptionName, unknown>>;
 

@@ -1,5 +1,5 @@
 /** The data that the build emits and the runtime reads. Published packages store it, so it is versioned. */
-import type { LiteralOptions } from "./options.ts";
+import type { OptionName } from "./options.ts";
 
 /** Version 2 added `returns`, `void`, `names`, `examples` and shared `$defs`. Version 1 is read as it is. */
 export const SPEC_VERSION = 2;
@@ -160,3 +160,6 @@ export interface Refusal {
   v: typeof SPEC_VERSION;
   error: string;
 }
+
+/** Options as a doc tag can hold them. */
+export type LiteralOptions = Partial<Record<OptionName, Json>>;

@@ -10,8 +10,8 @@ import { type PauseKind, pausesOf } from "../spec/options.ts";
 import type { JsonSchema, ToolSpec } from "../spec/spec.ts";
 import { checkDefinition } from "../tools/check-definition.ts";
 import { DEFINITION, type ToolDefinition } from "../tools/definition.ts";
+import type { CallOptions, Tool } from "../tools/tool.ts";
 import type { ToolOptions } from "../tools/tool-options.ts";
-import type { CallOptions, Tool } from "../tools/types.ts";
 import { inputSchemaOf } from "./own-schema.ts";
 
 const ANSWER_EXAMPLES = { confirmation: "approve: true", input: "input: {...}", external: "result" };

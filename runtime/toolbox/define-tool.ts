@@ -8,8 +8,9 @@ import { ownValue } from "../tools/compiled.ts";
 import { type ToolDefinition, withOptions } from "../tools/definition.ts";
 import { jsonSchemaOf } from "../tools/foreign-schema.ts";
 import type { StandardSchema } from "../tools/standard-schema.ts";
+import type { Tool } from "../tools/tool.ts";
 import type { ToolOptions } from "../tools/tool-options.ts";
-import type { AnyDeps, Tool, ToolArguments, ToolContext } from "../tools/types.ts";
+import type { AnyDeps, ToolArguments, ToolContext } from "../tools/types.ts";
 import { BoundTool } from "./bound-tool.ts";
 import { SHAPE } from "./own-schema.ts";
 

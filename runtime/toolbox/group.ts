@@ -1,4 +1,4 @@
-import type { Tool } from "../tools/types.ts";
+import type { Tool } from "../tools/tool.ts";
 import { GROUP } from "./resolve.ts";
 
 /** A fixed list of tools that stands in a tool list as one, such as what `tool(instance, options)` returns. */

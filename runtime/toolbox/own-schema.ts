@@ -9,7 +9,7 @@ import type { JsonSchema, Shape, TypeSpec } from "../spec/spec.ts";
 import { accepted, parseSpec } from "../tools/compiled.ts";
 import type { ToolDefinition } from "../tools/definition.ts";
 import type { Schema, Validation } from "../tools/standard-schema.ts";
-import type { Tool } from "../tools/types.ts";
+import type { Tool } from "../tools/tool.ts";
 
 /** On what `schemaOf` returns: its `Shape`. */
 export const SHAPE = Symbol.for("toolwright.shape");

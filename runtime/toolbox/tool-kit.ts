@@ -1,8 +1,8 @@
 import { pausesOf } from "../spec/options.ts";
 import { expectPauses } from "../tools/guard.ts";
 import { KIT_OPTIONS } from "../tools/kit.ts";
+import type { Tool } from "../tools/tool.ts";
 import type { KitOptions, MethodName } from "../tools/tool-options.ts";
-import type { Tool } from "../tools/types.ts";
 import { toolsOf } from "./tool-set.ts";
 
 /**

@@ -6,7 +6,8 @@ import { isPlain } from "../spec/copy.ts";
 import { didYouMean } from "../spec/nearest.ts";
 import { unwrap } from "../tools/compiled.ts";
 import { DEFINITION, type ToolDefinition } from "../tools/definition.ts";
-import type { Tool, ToolSource } from "../tools/types.ts";
+import type { Tool } from "../tools/tool.ts";
+import type { ToolSource } from "../tools/types.ts";
 import type { BoundTool } from "./bound-tool.ts";
 import { FOLLOW, membersOf, resolveTools } from "./resolve.ts";
 

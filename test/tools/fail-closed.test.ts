@@ -1,6 +1,7 @@
 /** A guard that cannot know an argument's value does not let the call through. */
 import { expect, test } from "vitest";
-import { schemaOf, type ToolArguments, tool, toolsOf } from "../../runtime/index.ts";
+import { Agent, schemaOf, type ToolArguments, tool, toolsOf } from "../../runtime/index.ts";
+import { scriptedModel } from "../../runtime/testing/index.ts";
 import { fault, only, play } from "./support.ts";
 
 /**
@@ -63,6 +64,13 @@ test("any before hook vetoes by returning false", async () => {
   ]) {
     expect(run.toolCalls).toMatchObject([{ reason: "vetoed", attempts: 0 }, { status: "done" }]);
   }
+});
+
+test("a deploy that changes a fixed value asks again", async () => {
+  const deployed = (note: string) => [tool(refund, { requiresConfirmation: true, fixed: { note } })];
+  const { run } = await play(toolsOf(deployed("Damaged")), [{ tool: "refund", args: { amount: 1 }, id: "a" }]);
+  const resume = new Agent(scriptedModel([]), { tools: deployed("Lost") }).resume(run.state, { a: { approve: true } });
+  expect((await resume).pending).toMatchObject([{ changed: true }]);
 });
 
 test("a Standard Schema gives an issue's path as keys, and no output schema that would be wrong", async () => {

@@ -4,7 +4,7 @@ import type { Loaded, Project } from "../project/project.ts";
 import { inOrder, isError, printable, type Report, shortPath } from "../project/report.ts";
 import { Workspace } from "../project/workspace.ts";
 import { checkBeside } from "./check-beside.ts";
-import type { Flags } from "./commands.ts";
+import type { Flags } from "./flags.ts";
 import { count, printReports } from "./print.ts";
 import { projectsOf, toolReports } from "./projects.ts";
 import { watch } from "./watch.ts";

@@ -1,23 +1,5 @@
 /** The table of commands, from which the command line is parsed and the help is written. */
-
-export const FLAGS = {
-  project: {
-    type: "string",
-    short: "p",
-    operand: "<path>",
-    help: "A tsconfig file or its folder (default: the nearest)",
-  },
-  watch: { type: "boolean", short: "w", operand: "", help: "Run again after each change" },
-  "dry-run": { type: "boolean", operand: "", help: "Show what would change, and write nothing" },
-  json: { type: "boolean", operand: "", help: "Print JSON, for scripts" },
-  port: { type: "string", operand: "<port>", help: "Serve over HTTP on this port (default: over stdio)" },
-  host: { type: "string", operand: "<address>", help: "Listen here; beyond loopback it needs TOOLWRIGHT_MCP_TOKEN" },
-  help: { type: "boolean", short: "h", operand: "", help: "Show this help" },
-} as const;
-
-type FlagName = keyof typeof FLAGS;
-
-export type Flags = { [Name in FlagName]?: (typeof FLAGS)[Name]["type"] extends "string" ? string : boolean };
+import { FLAGS, type FlagName, type Flags } from "./flags.ts";
 
 export interface Command {
   summary: string;
@@ -27,9 +9,6 @@ export interface Command {
   /** Gives the exit code. Each command loads its own code, so that it pays for no other. */
   run(flags: Flags, operands: string[]): Promise<number>;
 }
-
-/** The command line is wrong. */
-export class UsageError extends Error {}
 
 export const COMMANDS = new Map<string, Command>(
   Object.entries<Command>({

@@ -1,13 +1,12 @@
 /** `toolwright list`. */
 import { styleText } from "node:util";
 import { modelSchema } from "../../runtime/spec/model-view.ts";
-import type { LiteralOptions } from "../../runtime/spec/options.ts";
-import type { JsonSchema } from "../../runtime/spec/spec.ts";
+import type { JsonSchema, LiteralOptions } from "../../runtime/spec/spec.ts";
 import type { Loaded } from "../project/project.ts";
 import { placer, printable, shortPath } from "../project/report.ts";
 import { Workspace } from "../project/workspace.ts";
 import type { ListedTool } from "../result.ts";
-import type { Flags } from "./commands.ts";
+import type { Flags } from "./flags.ts";
 import { count, printReports } from "./print.ts";
 import { projectsOf, toolReports } from "./projects.ts";
 

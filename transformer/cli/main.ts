@@ -4,7 +4,8 @@ import Module, { createRequire } from "node:module";
 import { parseArgs } from "node:util";
 import { didYouMean } from "../../runtime/spec/nearest.ts";
 import { BuildError, printable } from "../project/report.ts";
-import { COMMANDS, type Command, FLAGS, helpText, UsageError } from "./commands.ts";
+import { COMMANDS, type Command, helpText } from "./commands.ts";
+import { FLAGS, UsageError } from "./flags.ts";
 import { printReports } from "./print.ts";
 
 function parse(args: string[], { flags, operands }: Command): Parameters<Command["run"]> {

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { parse } from "node:path";
 import { pathToFileURL } from "node:url";
 import { printable } from "../project/report.ts";
-import { type Flags, UsageError } from "./commands.ts";
+import { type Flags, UsageError } from "./flags.ts";
 
 /** A flag would show the token to every user of the machine. */
 const TOKEN_VARIABLE = "TOOLWRIGHT_MCP_TOKEN";

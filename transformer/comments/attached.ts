@@ -4,12 +4,8 @@ import type { Syntax } from "../compiler/syntax.ts";
 import type { Location, Span } from "../result.ts";
 import type { Session } from "../source/session.ts";
 import { type Comment, commentsAt, isDocComment, matchAt } from "../source/text.ts";
-import type { DocComment } from "./doc-comment.ts";
+import type { Doc } from "./doc-comment.ts";
 import { parseDocComment } from "./index.ts";
-
-export interface Doc extends DocComment {
-  at: Location;
-}
 
 /** Where a part of a doc comment stands in its file. */
 export const within = ({ at }: Doc, part: Span): Location => ({

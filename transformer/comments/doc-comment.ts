@@ -1,4 +1,5 @@
 /** What a doc comment says, whatever its style. Offsets count from the start of the comment's text. */
+import type { Location } from "../result.ts";
 
 export interface DocSpan {
   start: number;
@@ -33,4 +34,9 @@ export interface DocComment {
   parameters: DocParameter[];
   /** Tags outside any parameter's entry, and every `@tool` and pause option. */
   tags: DocTag[];
+}
+
+/** A doc comment, and where it stands. */
+export interface Doc extends DocComment {
+  at: Location;
 }

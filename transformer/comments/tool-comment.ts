@@ -10,7 +10,8 @@ import { mayGive } from "../find/written-options.ts";
 import type { Diagnostic } from "../result.ts";
 import { deprecationOf } from "../schema/tags.ts";
 import { locationOf } from "../source/text.ts";
-import { type Doc, docCommentOf, docOf } from "./attached.ts";
+import { docCommentOf, docOf } from "./attached.ts";
+import type { Doc } from "./doc-comment.ts";
 import { documentedAncestor } from "./inherited.ts";
 
 export interface ToolComment {

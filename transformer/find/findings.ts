@@ -1,12 +1,12 @@
 /** What the first phase hands on: what to compile, and where its spec goes. */
 import { withKitOptions } from "../../runtime/spec/merge.ts";
-import type { LiteralOptions } from "../../runtime/spec/options.ts";
+import type { LiteralOptions } from "../../runtime/spec/spec.ts";
 import { type Refusal, SPEC_VERSION } from "../../runtime/spec/spec.ts";
 import type { Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import type { Diagnostic, Slot } from "../result.ts";
-import type { Mark } from "./marks.ts";
 import type { Trace } from "./trace.ts";
+import type { Mark } from "./written-options.ts";
 import { asKitOptions, asOwnOptions, literalsOf, type WrittenOptions } from "./written-options.ts";
 
 /** One function that is to be a tool. */

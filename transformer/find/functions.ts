@@ -6,9 +6,9 @@ import type { Slot } from "../result.ts";
 import { blockStartOf, constantValue, holderOf, isCallable, isFunctionValue, unwrap } from "../source/nodes.ts";
 import { hasModifier, locationOf, spanOf } from "../source/text.ts";
 import type { Finding, ToolRequest } from "./findings.ts";
-import { isToolCall, type Mark, markOf } from "./marks.ts";
+import { isToolCall, markOf } from "./marks.ts";
 import { trace } from "./trace.ts";
-import { NO_OPTIONS } from "./written-options.ts";
+import { type Mark, NO_OPTIONS } from "./written-options.ts";
 
 function found(context: Context, declaration: Syntax, slot: Slot): Finding {
   const { compiler } = context;

@@ -10,6 +10,7 @@ import { type Comment, commentsAt, isDocComment } from "../source/text.ts";
 import { NEAR_TAG } from "./mentions.ts";
 import {
   asOwnOptions,
+  type Mark,
   mayStatePause,
   NO_OPTIONS,
   optionsInCode,
@@ -17,16 +18,6 @@ import {
   unreadable,
   type WrittenOptions,
 } from "./written-options.ts";
-
-export interface Mark {
-  /** From the doc tag. These are stored in the spec. */
-  tag: WrittenOptions;
-  /** From the decorator. The runtime evaluates these. */
-  decorated: WrittenOptions;
-  /** Both together. */
-  options: WrittenOptions;
-  decorator: Syntax | undefined;
-}
 
 export const NO_MARK: Mark = { tag: NO_OPTIONS, decorated: NO_OPTIONS, options: NO_OPTIONS, decorator: undefined };
 

@@ -12,9 +12,9 @@ import { isCallable, isMember, memberNamed, presentMembers } from "../source/nod
 import { hasModifier, locationOf } from "../source/text.ts";
 import type { ToolRequest } from "./findings.ts";
 import { isMadeByUs, isToolKitClass } from "./lineage.ts";
-import { firstMark, type Mark, markOf, NO_MARK } from "./marks.ts";
+import { firstMark, markOf, NO_MARK } from "./marks.ts";
 import { signatureHolders, type Trace, trace } from "./trace.ts";
-import type { WrittenOptions } from "./written-options.ts";
+import type { Mark, WrittenOptions } from "./written-options.ts";
 
 export interface Method {
   name: string;

@@ -1,13 +1,8 @@
 /** Tool options as far as the build can read them, from a doc tag or from code. */
 import JSON5 from "json5";
 import { kitOptionsOf, type Layer, mergeOptions } from "../../runtime/spec/merge.ts";
-import {
-  camelCase,
-  checkOptions,
-  type LiteralOptions,
-  type OptionPlace,
-  PAUSE_OPTIONS,
-} from "../../runtime/spec/options.ts";
+import { camelCase, checkOptions, type OptionPlace, PAUSE_OPTIONS } from "../../runtime/spec/options.ts";
+import type { LiteralOptions } from "../../runtime/spec/spec.ts";
 import type { Compiler } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
@@ -176,4 +171,15 @@ export function optionsInCode(
       ([name, { key, value }]): Entry => ({ name, value: read(name, value), at: locationOf(key), expression: value }),
     );
   return checked(entries, place, { open, methods });
+}
+
+/** The options of one `@tool`. */
+export interface Mark {
+  /** From the doc tag. These are stored in the spec. */
+  tag: WrittenOptions;
+  /** From the decorator. The runtime evaluates these. */
+  decorated: WrittenOptions;
+  /** Both together. */
+  options: WrittenOptions;
+  decorator: Syntax | undefined;
 }

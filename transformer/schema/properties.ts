@@ -1,7 +1,7 @@
 /** One property of an object: whether the model is offered it, its schema, and the comments that describe it. */
 
-import { type Doc, docOf } from "../comments/attached.ts";
-import type { DocTag } from "../comments/doc-comment.ts";
+import { docOf } from "../comments/attached.ts";
+import type { Doc, DocTag } from "../comments/doc-comment.ts";
 import { documentedAncestor } from "../comments/inherited.ts";
 import type { Compiler, Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";

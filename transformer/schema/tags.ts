@@ -1,7 +1,7 @@
 /** Puts what a comment says on a schema. */
 
-import { type Doc, docOf, within } from "../comments/attached.ts";
-import type { DocTag } from "../comments/doc-comment.ts";
+import { docOf, within } from "../comments/attached.ts";
+import type { Doc, DocTag } from "../comments/doc-comment.ts";
 import type { Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";

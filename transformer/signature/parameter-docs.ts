@@ -1,7 +1,8 @@
 /** Puts a doc comment's entries on the properties that they name, and reports what is missing on either side. */
 import { nearest } from "../../runtime/spec/nearest.ts";
 import type { DocFormat } from "../../runtime/spec/options.ts";
-import { type Doc, within } from "../comments/attached.ts";
+import { within } from "../comments/attached.ts";
+import type { Doc } from "../comments/doc-comment.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { diagnose, someOf } from "../diagnostics/catalogue.ts";
 import { CONSTRAINTS } from "../schema/constraints.ts";

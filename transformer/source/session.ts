@@ -1,4 +1,4 @@
-import type { Doc } from "../comments/attached.ts";
+import type { Doc } from "../comments/doc-comment.ts";
 import type { Compiler } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import type { ProjectOptions } from "../result.ts";

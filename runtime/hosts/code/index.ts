@@ -2,7 +2,8 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { sandboxMissing } from "../../errors/code.ts";
-import type { Tool, ToolSource } from "../../tools/types.ts";
+import type { Tool } from "../../tools/tool.ts";
+import type { ToolSource } from "../../tools/types.ts";
 import { type CodeModeOptions, makeCodeMode } from "./code-mode.ts";
 import { type SandboxFiles, ThreadSandbox } from "./sandbox/threads.ts";
 

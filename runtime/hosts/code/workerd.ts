@@ -1,7 +1,8 @@
 /** `toolwright/code` on workerd, which has one thread, and takes WebAssembly only as a module of the bundle. */
 // @ts-expect-error: Wrangler and Cloudflare's Vite plugin make this a compiled module.
 import wasm from "quickjs-wasi/quickjs.wasm";
-import type { Tool, ToolSource } from "../../tools/types.ts";
+import type { Tool } from "../../tools/tool.ts";
+import type { ToolSource } from "../../tools/types.ts";
 import { type CodeModeOptions, makeCodeMode, type Platform } from "./code-mode.ts";
 import { Machine } from "./sandbox/machine.ts";
 

@@ -4,7 +4,8 @@ import { GROUP } from "../../toolbox/resolve.ts";
 import { KIT_SPEC, TOOL_SPEC } from "../../tools/compiled.ts";
 import { DEFINITION } from "../../tools/definition.ts";
 import { checkServeOptions, type ServeMcpOptions } from "./server/options.ts";
-import { type RunningMcpServer, serveMcp } from "./server/serve.ts";
+import { serveMcp } from "./server/serve.ts";
+import type { RunningMcpServer } from "./server/serving.ts";
 import { reserveStdout } from "./server/stdout.ts";
 
 /** The compiled functions, kits and instances in an export. Nothing else that a file exports is exposed. */

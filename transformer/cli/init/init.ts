@@ -7,7 +7,7 @@ import { BuildError, isError, printable } from "../../project/report.ts";
 import { configFileAt } from "../../project/settings.ts";
 import { readTree } from "../../project/tree.ts";
 import { Workspace } from "../../project/workspace.ts";
-import type { Flags } from "../commands.ts";
+import type { Flags } from "../flags.ts";
 import { setUpBundlers } from "./bundlers.ts";
 import { Changes } from "./changes.ts";
 import { setUpJest } from "./jest.ts";

@@ -8,7 +8,7 @@ import { Endpoint, MAX_BODY_BYTES } from "./endpoint.ts";
 import type { ServerFactory } from "./factory.ts";
 import { PATH, type RequestHead } from "./gate.ts";
 import type { ServeMcpOptions } from "./options.ts";
-import type { Serving } from "./serve.ts";
+import type { Serving } from "./serving.ts";
 
 /** The adapter would write a parsed body into its `Request` again, where nothing reads it. */
 const NO_BODY = { toJSON: (): undefined => undefined };

@@ -6,20 +6,8 @@ import { loadServer } from "../sdk.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { ServerFactory } from "./factory.ts";
 import { checkHandlerOptions, checkServeOptions, type McpHandlerOptions, type ServeMcpOptions } from "./options.ts";
+import type { RunningMcpServer } from "./serving.ts";
 import { serveOverStdio } from "./stdio.ts";
-
-/** A server that `serveMcp` has started. `await using` closes it. */
-export interface RunningMcpServer extends AsyncDisposable {
-  /** Where clients connect over HTTP. Over stdio it is empty. */
-  readonly url: string;
-  /** Settles once the server has closed: by `close`, or over stdio because the client has left. */
-  readonly closed: Promise<void>;
-  /** Stops serving, and aborts the calls that are running. */
-  close(): Promise<void>;
-}
-
-/** One transport's part of a running server. */
-export type Serving = Omit<RunningMcpServer, keyof AsyncDisposable>;
 
 /** What `mcpHandler` gives: a function from a request to a response. */
 export interface McpHandler {
