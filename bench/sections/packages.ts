@@ -48,11 +48,9 @@ function projectWithSdks(name: string): string {
   return folder;
 }
 
-function wrap(sdk: Sdk, quick: boolean): Outcome[] {
+function wrap(sdk: Sdk): Outcome[] {
   const folder = projectWithSdks(sdk.name);
-  const functions = functionsOf(sdk, folder).filter(
-    ({ path }, index) => !quick || index % 10 === 0 || LARGE_SCHEMAS.some((large) => large.path === path),
-  );
+  const functions = functionsOf(sdk, folder);
   writeFileSync(join(folder, "src/tools.ts"), wrapEach(sdk, functions));
   writeFileSync(join(folder, "src/node.d.ts"), '/// <reference types="node" />');
   const settings = { cwd: folder, encoding: "utf8", maxBuffer: 2 ** 29 } as const;
@@ -102,9 +100,10 @@ function sizeRows(outcomes: readonly Outcome[]): Row[] {
 
 export default {
   title: "The functions of real packages, wrapped with tool(...)",
-  async measure({ quick }) {
+  isExact: true,
+  async measure() {
     execFileSync("npm", ["--prefix", benchFile("sdks"), "ci", "--silent", "--ignore-scripts"]);
-    const outcomes = SDKS.flatMap((sdk) => wrap(sdk, quick));
+    const outcomes = SDKS.flatMap((sdk) => wrap(sdk));
     const refused = outcomes.filter(({ cause }) => cause);
     const unsafe = outcomes.filter((outcome) => !ONLY_DATA.test(outcome.path) && offersUnsafeName(outcome));
     assert.deepEqual(
