@@ -1,5 +1,5 @@
 import { warmMedians } from "../measuring/probes.ts";
-import { against } from "../measuring/report.ts";
+import { above, against } from "../measuring/report.ts";
 import { mapValues } from "../measuring/sample.ts";
 import type { Row, Section } from "../measuring/section.ts";
 import { AI_SDKS, onAiSdk6, once } from "../projects/agents.ts";
@@ -8,15 +8,16 @@ import { compileProgram } from "../projects/project.ts";
 
 const compile = (contender: Contender): string => compileProgram(contender, "chat", orderTools(contender, 10));
 
-/** toolwright saves each step to a folder, with fsync. The peers save nothing. */
+/** toolwright saves each step to a folder, with fsync. The peers save nothing. The cost of playing the replies is taken off. */
 async function rowFor(pace: "at once" | "paced", measure: string, rounds: number): Promise<Row> {
   const programs = {
     toolwright: once("chat", () => compile("toolwright")),
     "AI SDK 6": once("chat 6", () => onAiSdk6(compile("AI SDK"))),
     "AI SDK 7": once("chat 7", () => compile("AI SDK")),
+    probe: "",
   };
   const args = mapValues(programs, (program) => [program, JSON.stringify(ORDER), pace]);
-  const values = await warmMedians("chat.js", args, rounds);
+  const values = above(await warmMedians("chat.js", args, rounds), "probe");
   return { measure, values, comparison: against(values, AI_SDKS, 0.5) };
 }
 

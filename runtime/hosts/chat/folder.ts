@@ -30,9 +30,10 @@ export function folderStore(given: string | undefined): ChatStore & Claims {
   const draftOf = (key: string): string => `${pathOf(key)}.${/:\d+$/.test(key) ? "draft" : crypto.randomUUID()}`;
 
   async function create(path: string, text: string, flag: "w" | "wx"): Promise<true> {
+    const write = (): Promise<true> => files.writeFile(path, text, { flag, mode: 0o600, flush: true }).then(() => true);
+    if (await write().catch(unless("ENOENT"))) return true;
     await files.mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    await files.writeFile(path, text, { flag, mode: 0o600, flush: true });
-    return true;
+    return write();
   }
 
   return {

@@ -39,14 +39,19 @@ const PRIVATE = { "cache-control": "no-store", "x-content-type-options": "nosnif
 
 const noContent = (): Response => new Response(null, { status: 204, headers: PRIVATE });
 
-function openStore(store: ChatOptions["store"], agentClaims: Claims | undefined): { records: Records; claims: Claims } {
-  const folder = typeof store === "object" ? undefined : folderStore(store);
-  const given = folder ?? agentClaims;
-  if (!given) throw storeNeedsClaims();
+/** `given` with a time limit. To a client, claims that fail are a store that fails. */
+function turnClaims(given: Claims): Claims {
   const ledger = customLedger(given);
-  const claim = (key: string): Promise<boolean> =>
-    ledger.claim(key).catch((cause) => Promise.reject(storeFailed(cause)));
-  return { records: new Records(folder ?? (store as Exclude<typeof store, string | undefined>)), claims: { claim } };
+  return { claim: (key) => ledger.claim(key).catch((cause) => Promise.reject(storeFailed(cause))) };
+}
+
+function openStore(store: ChatOptions["store"], agentClaims: Claims | undefined): { records: Records; claims: Claims } {
+  if (typeof store !== "object") {
+    const folder = folderStore(store);
+    return { records: new Records(folder, { hidesFailures: false }), claims: turnClaims(folder) };
+  }
+  if (!agentClaims) throw storeNeedsClaims();
+  return { records: new Records(store, { hidesFailures: true }), claims: turnClaims(agentClaims) };
 }
 
 /** An `after` hook may remove something from a result, which the pieces that a tool yields still have. */

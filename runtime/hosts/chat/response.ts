@@ -18,6 +18,8 @@ const ERROR_TEXTS: Partial<Record<Ending | "unsaved", string>> = {
   unsaved: "The chat could not be read or saved. Load it again.",
 };
 
+const encoder = new TextEncoder();
+
 const eventOf = (data: object): string => `data: ${JSON.stringify(data)}\n\n`;
 
 function lastEvents(ending: Ending | "unsaved"): object[] {
@@ -34,7 +36,7 @@ export class Outlet {
   readonly #knowsReset: boolean;
   readonly #body: ReadableStream<Uint8Array>;
   #controller!: ReadableStreamDefaultController<Uint8Array>;
-  /** What has been sent in this turn of the event loop, and goes out as one piece. */
+  /** What waits for the client to read on, and then goes out as one piece. */
   #text = "";
   #held = "";
   #keepAlive: ReturnType<typeof setInterval> | undefined;
@@ -46,6 +48,7 @@ export class Outlet {
       start: (controller) => {
         this.#controller = controller;
       },
+      pull: () => this.#flush(),
       cancel: () => this.#close(),
     });
   }
@@ -80,13 +83,15 @@ export class Outlet {
   }
 
   #write(text: string): void {
-    if (!this.#text) setTimeout(() => this.#flush());
     this.#text += text;
+    if (this.#controller.desiredSize === 1) this.#flush();
   }
 
   #flush(): void {
-    if (this.#isOpen && this.#text) this.#controller.enqueue(new TextEncoder().encode(this.#text));
+    const text = this.#text;
+    // Before it is queued, which may ask for more at once.
     this.#text = "";
+    if (this.#isOpen && text) this.#controller.enqueue(encoder.encode(text));
   }
 
   #close(): void {

@@ -35,8 +35,10 @@ async function attempt<Value>(work: () => Value): Promise<Awaited<Value>> {
 /** Each method throws `store-failed`. */
 export class Records {
   readonly #store: ChatStore;
+  readonly #hidesFailures: boolean;
 
-  constructor(store: ChatStore) {
+  constructor(store: ChatStore, { hidesFailures }: { hidesFailures: boolean }) {
+    this.#hidesFailures = hidesFailures;
     this.#store = store;
   }
 
@@ -55,6 +57,7 @@ export class Records {
   async write(key: string, value: unknown): Promise<void> {
     const text = JSON.stringify(value);
     await attempt(() => this.#store.set(key, text));
+    if (!this.#hidesFailures) return;
     if ((await attempt(() => this.#store.get(key))) !== text) throw recordMissing(key);
   }
 
