@@ -19,7 +19,8 @@ const SCENARIOS = [
   "kills",
   "approvals",
   "cache-folder",
-  "chat", "limits",
+  "chat",
+  "limits",
   "temporal",
   "temporal-long",
 ];
