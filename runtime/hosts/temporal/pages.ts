@@ -12,8 +12,11 @@ export async function readLog(client: Client, run: WorkflowHandle, from: number,
   while (end === undefined || from + text.length < end) {
     const part = await run.query<LogPart, [number]>(READ_QUERY, from + text.length);
     end = Math.min(end ?? part.length, part.length);
-    if ("text" in part) text += part.text;
-    else text += (await client.workflow.getHandle(part.page).query<string>(READ_QUERY)).slice(part.skip);
+    for (const { id, skip } of part.pages) {
+      const page = await client.workflow.getHandle(id).query<string>(READ_QUERY);
+      text += page.slice(skip);
+    }
+    text += part.text;
   }
   return text.slice(0, end - from);
 }

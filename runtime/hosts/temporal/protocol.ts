@@ -82,8 +82,15 @@ export interface SavedLog {
   text: string;
 }
 
-/** The log from an offset on: some of its text, or the page that has it. `length` is that of the whole log. */
-export type LogPart = { length: number } & ({ text: string } | { page: string; skip: number });
+/** The log from an offset on. It names all the pages at once, as each Query of a closed workflow replays it. */
+export interface LogPart {
+  /** Of the whole log. */
+  length: number;
+  /** `skip` characters of each come before the offset. */
+  pages: { id: string; skip: number }[];
+  /** As much of what follows the pages as fits a payload. */
+  text: string;
+}
 
 /** What an activity is told of the log: its length, and its end, which no activity has been sent yet. */
 export interface LogEnd {

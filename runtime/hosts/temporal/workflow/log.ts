@@ -68,12 +68,13 @@ export class Log {
 
   read(from: number): LogPart {
     const { length } = this.end;
+    const pages: LogPart["pages"] = [];
     let skip = from;
     for (const { id, chars } of this.#pages) {
-      if (skip < chars) return { length, page: id, skip };
-      skip -= chars;
+      if (skip < chars) pages.push({ id, skip });
+      skip = Math.max(0, skip - chars);
     }
-    return { length, text: this.#text.slice(skip, skip + PAGE_CHARS) };
+    return { length, pages, text: this.#text.slice(skip, skip + PAGE_CHARS) };
   }
 
   /** What must move to pages before the run continues as new. */
