@@ -106,7 +106,9 @@ test("a result past the limit tells the model that the call ran, and the develop
   const { tool, runs } = probe("read", { idempotent: true }, () => HUGE);
   const run = await start(agentOf([call("read"), report], { tools: [tool], maxResultChars: 3e6 }));
   expect(await run.result()).toMatch(/^! .*limit on Temporal.*did run.*maxResultChars/);
-  expect(logged.some(({ message }) => message.includes("maxResultChars"))).toBe(true);
+  await expect
+    .poll(() => logged.some(({ message }) => message.includes("maxResultChars")), { timeout: 30_000 })
+    .toBe(true);
   expect(runs).toHaveLength(1);
 });
 

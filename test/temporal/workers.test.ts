@@ -101,7 +101,9 @@ test("deps, raw results and original errors stay out of the history", async () =
   const text = await textInHistory(run.id);
   expect(text).toContain("xxx");
   expect(text).not.toContain("SECRET");
-  expect(logged.map(({ meta }) => Object(meta?.error).message)).toContain("SECRET of a model");
+  await expect
+    .poll(() => logged.map(({ meta }) => Object(meta?.error).message), { timeout: 30_000 })
+    .toContain("SECRET of a model");
 });
 
 test("a workflow that is reset goes on from its own conversation, not from the one that the worker has kept", async () => {
