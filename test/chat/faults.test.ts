@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import type { Model } from "../../runtime/index.ts";
 import { probe } from "../agent/support.ts";
 import { toolCall } from "../support/stand-in/index.ts";
-import { expectSameAfterReload, gate, setUp, skipLease, until } from "./support.ts";
+import { Page } from "./page.ts";
+import { API, expectSameAfterReload, gate, setUp, skipLease, until } from "./support.ts";
 
 const UNKNOWN = expect.stringContaining("may or may not have run");
 
@@ -280,4 +281,22 @@ test("a page that rejoins is not asked again to run a call that it has answered"
   open("In Oslo.");
   await rejoined;
   expect([reloaded.lines[1], reloaded.asked]).toEqual(['assistant: locate = "Oslo" | In Oslo.', []]);
+});
+
+test("a reload while a call is forming shows nothing twice, also where useChat does not expect a replay", async () => {
+  const { opened, open } = gate();
+  const generate: Model["generate"] = async ({ onDelta, onToolInput }) => {
+    onDelta("text", "Paying.");
+    onToolInput("p", "pay", "{");
+    await opened;
+    return { content: [{ type: "tool-call", id: "p", tool: "pay", input: {} }], stop: "tool-calls" };
+  };
+  const pay = probe("pay", { requiresConfirmation: true });
+  const { page, fetchAs, id } = await setUp({ generate }, { tools: [pay.tool] });
+  const sending = page.sendMessage({ text: "Pay" });
+  const reloaded = new Page(fetchAs("ada"), id, API, false);
+  await until(async () => (await reloaded.load()) && reloaded.lines[1]?.includes("Paying."));
+  open();
+  await Promise.all([sending, reloaded.resumeStream()]);
+  expect(reloaded.lines).toEqual(["user: Pay", "assistant: Paying. | pay approval-requested"]);
 });

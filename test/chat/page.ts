@@ -17,11 +17,11 @@ export class Page extends AbstractChat<UIMessage> {
   /** The tools that the page has been asked to run. */
   readonly asked: string[] = [];
 
-  constructor(fetch: Fetch, id: string, api = "http://localhost/api/chat") {
+  constructor(fetch: Fetch, id: string, api = "http://localhost/api/chat", resumeStreamIsReplay = true) {
     super({
       id,
       onToolCall: ({ toolCall }) => void this.asked.push(toolCall.toolName),
-      transport: new DefaultChatTransport({ api, fetch: fetch as typeof globalThis.fetch }),
+      transport: new DefaultChatTransport({ api, fetch: fetch as typeof globalThis.fetch, resumeStreamIsReplay }),
       sendAutomaticallyWhen: (chat) => hasApprovals(chat) || hasOutputs(chat),
       state: {
         status: "ready",

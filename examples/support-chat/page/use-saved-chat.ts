@@ -1,6 +1,10 @@
-import { type UseChatHelpers, useChat } from "@ai-sdk/react";
-import { DefaultChatTransport, lastAssistantMessageIsCompleteWithApprovalResponses, type UIMessage } from "ai";
-import { useCallback, useEffect, useState } from "react";
+import { Chat, type UseChatHelpers, useChat } from "@ai-sdk/react";
+import {
+  DefaultChatTransport,
+  lastAssistantMessageIsCompleteWithApprovalResponses as sendAutomaticallyWhen,
+  type UIMessage,
+} from "ai";
+import { useCallback, useEffect, useMemo, useState } from "react";
 import type { ChatView } from "toolwright/chat";
 import { isWaitingForStaff } from "./call.js";
 
@@ -19,7 +23,8 @@ type SavedChat = UseChatHelpers<UIMessage> & { isLoaded: boolean; reload(): Prom
 
 /** `useChat` on a chat that the server keeps: it loads the history, rejoins a running turn, and really stops one. */
 export function useSavedChat(id: string): SavedChat {
-  const chat = useChat({ id, transport, sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithApprovalResponses });
+  // On AI SDK 6, only a `Chat` of our own starts the reply afresh when it rejoins after a lost connection.
+  const chat = useChat({ chat: useMemo(() => new Chat({ id, transport, sendAutomaticallyWhen }), [id]) });
   const { messages, status, setMessages, resumeStream, clearError } = chat;
   const [isLoaded, setLoaded] = useState(false);
   const [loadError, setLoadError] = useState<Error>();

@@ -108,7 +108,10 @@ export class Conversation {
 
   view(): ChatView {
     const messages = this.exchanges.flatMap(({ id, asked, reply, ending }) => {
-      return [shownMessage(id, asked), { ...reply.message, ...(isUnfinished(ending) && { metadata: { ending } }) }];
+      // Given a call that is still forming, the `useChat` of AI SDK 6 would add a replay to the message that it has.
+      const parts = reply.message.parts.filter((part) => !("state" in part && part.state === "input-streaming"));
+      const marked = isUnfinished(ending) && { metadata: { ending } };
+      return [shownMessage(id, asked), { ...reply.message, parts, ...marked }];
     });
     return { messages, pending: this.questions.map(pendingOf), running: !!this.running };
   }

@@ -77,6 +77,7 @@ test.each([6, 7])("the example, on AI SDK %i", async (version) => {
   await tab.reload();
   await card("Change the address", "Needs your approval").waitFor();
   await idle();
+  expect(await tab.locator(".call h2").allInnerTexts()).toHaveLength(2);
   await shoot(tab, "approval");
   await tab.getByRole("button", { name: "Approve" }).dblclick();
   await tab.getByText("now goes to 8 Mill Lane, Bergen.").waitFor();
