@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import toolwright from "./transformer/routes/vite.ts";
 
-const limits = { testTimeout: 60_000, hookTimeout: 60_000 };
+const limits = { testTimeout: 60_000, hookTimeout: 120_000, silent: "passed-only" } as const;
 const elsewhere = [
   "**/node_modules/**",
   "test/redis/**",

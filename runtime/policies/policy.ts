@@ -152,7 +152,7 @@ export interface Failure extends Attempted {
 }
 
 /** A call whose child calls wait for answers. */
-export interface Suspended extends Attempted {
+interface Suspended extends Attempted {
   status: "suspended";
   waiting: Waiting[];
   /** All that the tool needs to go on, in any process. */

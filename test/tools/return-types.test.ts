@@ -86,7 +86,7 @@ test.each(tools.map((each) => [each.name, each] as const))("%s fits its schema a
   const { text } = await told(tool);
   expect(text).toMatch(/"id":1\.5|Ada/);
   expect(text).not.toContain("secret");
-  const validate = addFormats(new Ajv2020({ strictTuples: false })).compile(tool.outputSchema);
+  const validate = addFormats(new Ajv2020({ strictTuples: false })).compile(tool.outputSchema ?? false);
   expect(validate(JSON.parse(text)) || validate.errors).toBe(true);
 });
 
@@ -97,5 +97,5 @@ test("version 2 of a spec gives a tool with its definitions, examples and return
   expect(tool).toMatchObject({ inputSchema: ship.schema, outputSchema: ship.returns.schema, examples: ship.examples });
   await expect(tool.call({ from: {} })).rejects.toThrow("from.at");
   const { seen } = await play([tool], [{ tool: "ship", args: ship.examples[0] }]);
-  expect(seen[0].text).toBe('{"year":2030}');
+  expect(seen[0]?.text).toBe('{"year":2030}');
 });

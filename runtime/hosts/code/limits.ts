@@ -5,6 +5,7 @@ import { toSeconds } from "../../spec/options.ts";
 import type { Duration } from "../../tools/tool-options.ts";
 import type { SandboxLimits } from "./sandbox/port.ts";
 
+/** What one program may use. */
 export interface CodeLimits {
   /** How long a program may compute, not counting its waits for tools. 5 seconds by default, and 1 on workerd. */
   computeTime?: Duration | undefined;
