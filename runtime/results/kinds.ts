@@ -19,7 +19,9 @@ export function isLive(value: object): boolean {
   if (isMessage || isStream(value) || hasMethod(value, "getWriter") || KIT_SPEC in value) return true;
   // The documents of some database libraries are emitters, and say what their data is.
   if (hasMethod(value, "toJSON")) return false;
-  return hasMethod(value, "addEventListener") || (hasMethod(value, "on") && hasMethod(value, "emit"));
+  const isEmitter = hasMethod(value, "addEventListener") || (hasMethod(value, "on") && hasMethod(value, "emit"));
+  // An SDK's client keeps the `fetch` that it sends with, beside its key.
+  return isEmitter || (Object.hasOwn(value, "fetch") && hasMethod(value, "fetch"));
 }
 
 /** A minifier leaves names such as `d` or `Xe`, which would only mislead a model. */

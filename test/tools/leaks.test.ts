@@ -1,9 +1,11 @@
 /** A result leaks nothing, and costs no more than what is sent. */
+import { spawn } from "node:child_process";
 import { EventEmitter } from "node:events";
 import { createReadStream, writeFileSync } from "node:fs";
 import { ClientRequest, createServer, get } from "node:http";
 import { type AddressInfo, Socket } from "node:net";
 import { Readable } from "node:stream";
+import Anthropic from "@anthropic-ai/sdk";
 import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { ToolError, ToolKit, tool } from "../../runtime/index.ts";
@@ -153,6 +155,7 @@ describe("a live object withholds the result", () => {
     ["a stream inside", () => ({ body: Readable.from([]) })],
     ["an emitter", () => new Map([["bus", new EventEmitter()]])],
     ["a Request", () => [new Request("http://127.0.0.1/")]],
+    ["an SDK's client", () => ({ via: new Anthropic({ apiKey: "secret", baseURL: "http://127.0.0.1" }) })],
     ["a Response", () => new Response("body")],
   ])("%s", async (_, make) => {
     expect(await textFor(make())).toContain("withheld");
@@ -233,6 +236,8 @@ describe("a result in pieces", () => {
     writeFileSync(path, "hællo");
     expect(await textFor(createReadStream(path, { highWaterMark: 2 }))).toBe("hællo");
     expect(await textFor(new Response("hello").body)).toBe("hello");
+    const child = probe(() => spawn(process.execPath, ["-p", "'hello'"]).stdout);
+    expect((await told(child)).text).toBe("hello\n");
   });
 
   test("an endless stream is cut and closed", async () => {
