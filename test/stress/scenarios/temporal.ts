@@ -43,7 +43,10 @@ async function approveFiveTimes(run: AgentRun, id: string): Promise<void> {
     each.status === "fulfilled" ? "accepted" : (each.reason.code ?? each.reason.name),
   );
   for (const outcome of outcomes) answers.add(outcome);
-  assert.ok(outcomes.filter((outcome) => outcome === "accepted").length <= 1, `${outcomes}`);
+  // A sender whose request has failed on its way cannot know whether its answer was the one.
+  const accepted = outcomes.filter((outcome) => outcome === "accepted").length;
+  const isInDoubt = outcomes.some((outcome) => outcome !== "already-answered");
+  assert.ok(accepted === 1 || (accepted === 0 && isInDoubt), `${outcomes}`);
 }
 
 async function play(index: number): Promise<string[]> {
@@ -55,6 +58,8 @@ async function play(index: number): Promise<string[]> {
     await approveFiveTimes(run, pending.id);
   }
   await run.result();
+  const { events } = await client.workflow.getHandle(run.id).fetchHistory();
+  assert.equal(events?.filter((event) => event.workflowExecutionUpdateAcceptedEventAttributes).length, 1);
   const messages = await patiently(() => run.messages());
   return messages.flatMap(({ role, content }) => (role === "tool" ? content.map(({ text }) => text) : []));
 }
@@ -78,7 +83,6 @@ assert.deepEqual(
 assert.equal(results.length, RUNS * 4);
 assert.equal(results.filter((text) => started.has(text)).length + unknown.length, results.length);
 assert.equal(results.filter((text) => text.startsWith("find")).length, RUNS);
-assert.equal(answers.get("accepted"), RUNS);
 report(`${RUNS} runs ended in ${Math.round((Date.now() - began) / 1000)} s, through ${kills} kills`);
 report(`no payment or refund ran twice; ${repeated.length} reads did, and ${unknown.length} outcomes were unknown`);
 report(`answers: ${answers}`);
