@@ -11,12 +11,17 @@ export const AI_SDKS = ["AI SDK 6", "AI SDK 7"] as const;
 export type Racer = Exclude<Contender, "AI SDK"> | (typeof AI_SDKS)[number];
 
 /** The repository's own tests run on version 6, so it is installed there. One copy of zod serves it and the tools. */
-export function onAiSdk6(program: string): string {
+export function useAiSdk6(folder: string): string {
   for (const name of ["ai", "@ai-sdk/anthropic", "zod"]) {
-    const link = join(dirname(program), "node_modules", name);
+    const link = join(folder, "node_modules", name);
     mkdirSync(dirname(link), { recursive: true });
     symlinkSync(join(root, "node_modules", name), link, "junction");
   }
+  return folder;
+}
+
+export function onAiSdk6(program: string): string {
+  useAiSdk6(dirname(program));
   return program;
 }
 

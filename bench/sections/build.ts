@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { against, withinLimit } from "../measuring/report.ts";
 import { byName, medians, node, secondsOf } from "../measuring/sample.ts";
 import type { Row, Section } from "../measuring/section.ts";
+import { AI_SDKS, useAiSdk6 } from "../projects/agents.ts";
 import { inlineTools } from "../projects/inline-tools.ts";
 import { outputOf, SCHEMA, timedBuild } from "../projects/output.ts";
 import { project, TSC_7, TSPC, toolsProject, toolwrightCli } from "../projects/project.ts";
@@ -16,7 +17,7 @@ async function onTypeScript6(rounds: number): Promise<Row[]> {
     {
       toolwright: timedBuild(projects.toolwright, [TSPC], SCHEMA),
       cli: timedBuild(projects.toolwright, [toolwrightCli(), "build"], SCHEMA),
-      "AI SDK": timedBuild(projects["AI SDK"], [TSPC], LAST_TOOL),
+      "AI SDK 6": timedBuild(useAiSdk6(projects["AI SDK"]), [TSPC], LAST_TOOL),
       typia: timedBuild(projects.typia, [TSPC], SCHEMA),
       floor: timedBuild(projects.floor, [TSPC], LAST_TOOL),
     },
@@ -44,7 +45,8 @@ async function onTypeScript7(rounds: number): Promise<Row[]> {
     {
       toolwright: timedBuild(useTypeScript7(inline("toolwright")), build, SCHEMA),
       again: () => secondsOf(() => assert.match(node(build, built), new RegExp(`Built ${COUNT} tools`))),
-      "AI SDK": timedBuild(inline("AI SDK"), [TSC_7], LAST_TOOL),
+      "AI SDK 6": timedBuild(useAiSdk6(inline("AI SDK")), [TSC_7], LAST_TOOL),
+      "AI SDK 7": timedBuild(inline("AI SDK"), [TSC_7], LAST_TOOL),
       tsc: timedBuild(inline("toolwright"), [TSC_7], LAST_TOOL),
     },
     rounds,
@@ -53,7 +55,7 @@ async function onTypeScript7(rounds: number): Promise<Row[]> {
   const measure = "TypeScript 7, tools listed inline, `toolwright build`, s";
   return [
     { measure, values, comparison: against(values, ["tsc"], 2) },
-    { measure: "The same beside the AI SDK, s", values, comparison: against(values, ["AI SDK"]) },
+    { measure: "The same beside the AI SDK, s", values, comparison: against(values, AI_SDKS) },
     { measure: "The same with nothing changed, s", values: unchanged, comparison: against(unchanged, ["tsc"], 1.3) },
   ];
 }
