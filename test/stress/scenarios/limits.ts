@@ -75,7 +75,10 @@ const wide = build(
   "wide",
   layers(30, (inner) => `a: ${inner}; b: ${inner}`),
 );
-check("a type of 2^30 schemas, in a build", wide.output, /20000 schemas/, wide.seconds);
+check("a type that repeats 2^30 times, in a build", wide.output, /Built 1 tool/, wide.seconds);
+const fields = upTo(30_000).map((id) => `p${id}: string`);
+const large = build("large", toolTaking(`{ ${fields.join("; ")} }`));
+check("a type of 30,000 properties, in a build", large.output, /20000 schemas/, large.seconds);
 const deep = build(
   "deep",
   layers(500, (inner) => `a: ${inner}`),
