@@ -12,6 +12,7 @@ export const model = {
     }
     onDelta("text", "Wait. ");
     for (let waits = last.text === "Hang" ? 300 : 12; waits > 0 && !signal.aborted; waits--) await sleep(100);
+    signal.throwIfAborted();
     onDelta("text", last.text);
     return { content: [{ type: "text", text: `Wait. ${last.text}` }], stop: "end" };
   },
