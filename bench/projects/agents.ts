@@ -45,7 +45,7 @@ export function bundled(program: string): string {
   return once(`bundled ${program}`, () => {
     const outfile = program.replace(/\.js$/, ".bundle.js");
     // Some peers have CommonJS dependencies that require Node's modules.
-    const js = 'import { createRequire as cr } from "node:module"; const require = cr(import.meta.url);';
+    const js = 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);';
     buildSync({
       entryPoints: [program],
       outfile,
