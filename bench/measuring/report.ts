@@ -50,6 +50,8 @@ function verdict(row: Row): string[] {
   const { ratio, against, atMost, range } = row.comparison;
   const measured = [`${ratio.toFixed(2)}x ${against}`, range?.map((each) => each.toFixed(2)).join(" to ") ?? ""];
   if (atMost === undefined) return [...measured, "", ""];
+  // A difference of two timings can come out below zero, and then says nothing.
+  if (range && range[0] < 0) return ["", "", `at most ${atMost}x`, "lost in the noise"];
   const isClose = range && range[0] <= atMost && range[1] > atMost;
   const result = (isMissed(row) ? "**missed**" : "met") + (isClose ? ", within the spread" : "");
   return [...measured, `at most ${atMost}x`, result];

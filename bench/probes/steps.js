@@ -4,6 +4,7 @@ import { callEvents, textEvents } from "./turns.js";
 
 const [agent, order, budgetMs] = process.argv.slice(2);
 const STEPS = 10;
+const WARM_UP_MICROSECONDS = 4e6;
 
 const calls = Array.from({ length: STEPS - 1 }, (_, step) => callEvents(`toolu_${step}`, order));
 const turns = [...calls, textEvents(["Done."])].map((events) => Buffer.from(events.join("")));
@@ -26,6 +27,10 @@ async function msAStep() {
   while (performance.now() - start < Number(budgetMs));
   return (performance.now() - start) / requests;
 }
+
+// Every contender gets the same processor time for its code to be optimised.
+const began = process.cpuUsage();
+while (process.cpuUsage(began).user < WARM_UP_MICROSECONDS) await msAStep();
 
 // One sample for each message from the parent, so that the process stays warm between rounds.
 process.on("message", async () => {
