@@ -1,5 +1,5 @@
 import { pausesOf } from "../spec/options.ts";
-import { expectPauses } from "../tools/guard.ts";
+import { expectPauses } from "../tools/current-call.ts";
 import { KIT_OPTIONS } from "../tools/kit.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { KitOptions, MethodName } from "../tools/tool-options.ts";

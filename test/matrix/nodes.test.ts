@@ -8,6 +8,32 @@ import { expectedReport, register } from "./routes.ts";
 /** One of each way in which hooks run: on their own thread before and after it lost `require`, and on the main one. */
 const STANDS_FOR_OTHERS = /^(20\.(?!19)|22\.17|22\.22|26\.10)/;
 
+/** The guard leans on the names of Node's own classes. */
+const LEFT_RUNNING = `import { once } from "node:events";
+import { createServer } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import { defineTool } from "toolwright";
+
+/** Refund. @tool({ requiresConfirmation: true }) */
+const refund = () => "Refunded.";
+const attempt = () => Promise.resolve().then(refund).catch((error) => error.code);
+
+const server = createServer(async (_, response) => response.end(await attempt()));
+let left: Promise<unknown>[] = [];
+function run() {
+  server.listen(0, "127.0.0.1");
+  left = [
+    sleep(5).then(attempt),
+    new Promise((resolve) => setTimeout(() => resolve(attempt()), 5)),
+    new Promise((resolve) => setInterval(() => resolve(attempt()), 5)),
+    once(server, "listening").then(async () => (await fetch("http://127.0.0.1:" + Object(server.address()).port)).text()),
+  ];
+}
+await defineTool({ name: "start", description: "Start.", run }).call();
+console.log(...(await Promise.all(left)));
+process.exit();
+`;
+
 describe.for(NODES)("Node $name", ({ name, path }) => {
   const testOnSome = test.runIf(STANDS_FOR_OTHERS.test(name) || NODES.length === 1);
 
@@ -36,6 +62,12 @@ describe.for(NODES)("Node $name", ({ name, path }) => {
     expect(await project.succeed(register("src/start.cts"))).toBe(`north 42 object true\n${expected}`);
     expect(await project.succeed(register("src/start.mts"))).toBe(`object,42\n${expected}`);
     expect(await project.fail(register("src/crash.ts"))).toMatch(THROW_SITE);
+  });
+
+  test("guards what a call leaves running, and lets go of its server and its interval", async () => {
+    const project = projectOn("7", "all-forms");
+    project.write("src/left-running.ts", LEFT_RUNNING);
+    expect(await project.succeed(register("src/left-running.ts"))).toBe("lost-pause lost-pause Refunded. Refunded.");
   });
 
   testOnSome("toolwright mcp serves a file's tools", async () => {

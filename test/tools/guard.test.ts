@@ -1,7 +1,9 @@
 /** A function that pauses never runs unasked during another tool's call, however the code around it is arranged. */
+import { execFile } from "node:child_process";
 import { EventEmitter, once } from "node:events";
+import { stat } from "node:fs";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import { type AddressInfo, connect, createServer as createTcpServer, Socket } from "node:net";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -233,6 +235,33 @@ describe.each(Object.entries(REFACTORINGS))("reached by %s", (_, work) => {
   });
 });
 
+const LEFT_RUNNING: Record<string, (work: () => void) => unknown> = {
+  "a timer": (work) => setTimeout(work, 5),
+  "a timer's timer": (work) => setTimeout(() => setTimeout(work, 1), 5),
+  "a promise": (work) => sleep(5).then(work),
+  "a file's callback": (work) => setTimeout(() => stat(".", work), 5),
+  "a child process": (work) => execFile(process.execPath, ["-v"], work),
+  "a promise that an interval settles": (work) => {
+    const { open, opened } = gate();
+    const timer = setInterval(open, 5);
+    void opened.then(() => clearInterval(timer)).then(work);
+  },
+};
+
+test.each(Object.entries(LEFT_RUNNING))(
+  "%s that the tool does not await is refused after the call",
+  async (_, start) => {
+    const outcomeUnder = async (options = {}) => {
+      const { open, opened } = gate<unknown>();
+      await toolThatRuns(() => void start(() => void inCallback((work) => work()).then(open, open)), options).call();
+      return opened;
+    };
+    expect(await outcomeUnder()).toEqual(fault("lost-pause", 'a call of "cancel"'));
+    expect(paid).toEqual([]);
+    expect(await outcomeUnder({ requiresConfirmation: false })).toBe(1);
+  },
+);
+
 describe("what must still run", () => {
   test("your own code, also while a call is under way", async () => {
     const { open, opened } = gate();
@@ -253,6 +282,19 @@ describe("what must still run", () => {
     await toolThatRuns(() => once(server.listen(0, "127.0.0.1"), "listening")).call();
     const { port } = server.address() as AddressInfo;
     expect(await (await fetch(`http://127.0.0.1:${port}`)).text()).toBe("1");
+  });
+
+  test("the callbacks of a connection that a call opened", async () => {
+    const echo = createTcpServer((socket) => socket.pipe(socket)).listen(0, "127.0.0.1");
+    await once(echo, "listening");
+    let connection = new Socket();
+    onTestFinished(() => void [connection.destroy(), echo.close()]);
+    await toolThatRuns(async () => {
+      connection = connect((echo.address() as AddressInfo).port, "127.0.0.1");
+      await once(connection, "connect");
+    }).call();
+    await inCallback((work) => connection.once("data", () => sleep(1).then(work)).write("ping"));
+    expect(paid).toEqual([1]);
   });
 
   test("a queue that a call started, for the jobs of your own code", async () => {
