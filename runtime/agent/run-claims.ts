@@ -4,7 +4,7 @@
  */
 import { isClosing } from "../call/answer.ts";
 import type { Answers, StepSettings } from "../call/step.ts";
-import { claimsUnavailable, roundTaken, runOver, stateResumed, stateSpent } from "../errors/resume.ts";
+import { claimsUnavailable, closedElsewhere, roundTaken, runOver, stateResumed, stateSpent } from "../errors/resume.ts";
 import type { LoopEnd } from "../loop/loop.ts";
 import { type RunState, type StateClaims, waitingIn } from "../loop/state.ts";
 import { amend } from "../loop/transitions.ts";
@@ -29,6 +29,8 @@ const resuming = new Set<string>();
 const roundKey = (runId: string, round: number): string => `${runId}:round-${round}`;
 
 const hasOpenCalls = (state: RunState): boolean => state.calls.some((call) => !call.result);
+
+const failed = (end: LoopEnd, error: unknown): LoopEnd => ({ ...end, status: "failed", error, unfinishedText: "" });
 
 /** Version 1 let the user's claims stand in for a run's folder, or beside it. The folder stays, as its states' record. */
 function version1Ledger(ledgers: Ledger[]): Ledger | undefined {
@@ -158,18 +160,31 @@ export class RunClaims {
   }
 
   /** Ends this run or resume. Never rejects. A state with open calls leaves the run here, as they are being asked. */
-  async settle(end: LoopEnd): Promise<LoopEnd> {
+  async settle(given: LoopEnd): Promise<LoopEnd> {
+    const end = (await this.#isOvertaken(given)) ? failed(given, closedElsewhere()) : given;
     const settled = hasOpenCalls(end.state) ? await this.#ask(end) : end;
-    const key = this.#resumed?.claims?.key;
-    const ledger = this.#open?.ledger;
     this.#isFinished = end.status === "done";
     if (this.#isFinished) await this.#retire(end.state);
-    if (key && ledger) {
-      // This resume did not crash. If the store fails now, the calls' own claims still hold.
-      if (hasOpenCalls(this.#resumed as RunState)) await spendClosing(ledger, key).catch(() => {});
-      resuming.delete(key);
-    }
+    const key = this.#resumed?.claims?.key;
+    if (key) resuming.delete(key);
     return settled;
+  }
+
+  /**
+   * Spends the resumed state's right to be closed, since this resume did not crash. If that right has been used, another
+   * process may be going on from the same state, and only the first of the two to finish or pause carries the run on.
+   */
+  async #isOvertaken({ status }: LoopEnd): Promise<boolean> {
+    const key = this.#resumed?.claims?.key;
+    const ledger = this.#open?.ledger;
+    if (!key || !ledger || !hasOpenCalls(this.#resumed as RunState)) return false;
+    try {
+      if ((await spendClosing(ledger, key)) || status === "failed") return false;
+      return !(await ledger.claim(`${key}:carried-on`));
+    } catch {
+      // The calls' own claims still hold.
+      return false;
+    }
   }
 
   /** The user's claims cannot be deleted, so there the run's checkpoints and its next round are spent instead. */
@@ -191,9 +206,7 @@ export class RunClaims {
       }
       return { ...end, state };
     } catch (error) {
-      return end.status === "failed"
-        ? { ...end, state }
-        : { ...end, state, status: "failed", error, unfinishedText: "" };
+      return { ...(end.status === "failed" ? end : failed(end, error)), state };
     } finally {
       this.#keyed.add(state);
     }

@@ -83,6 +83,13 @@ export const roundTaken = (): ToolwrightError =>
       "crashed, resume the error's run.state: the model is then told that their outcome is unknown.",
   );
 
+export const closedElsewhere = (): ToolwrightError =>
+  fault(
+    "already-resumed",
+    "A call of this state was closed with { result } or { error } while a resume of it was still running. The other " +
+      "copy ended first, and carries the run on. What this copy did is in the error's run.",
+  );
+
 export function claimsUnavailable(wasCustom: boolean): ToolwrightError {
   const where = wasCustom ? 'under "claims" that this Agent lacks' : "on another machine, or its claims are gone";
   return fault(

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { expectOneWinnerOfTwenty, pausedRefund } from "./refunds.ts";
+import { expectOneCopyToEnd, expectOneWinnerOfTwenty, pausedRefund } from "./refunds.ts";
 
 test("twenty processes race to resume one approval, and it runs once", () => expectOneWinnerOfTwenty());
 
@@ -14,3 +14,5 @@ test("a call whose process was killed is not run again, and can be closed once",
   expect(await race("close", "close")).toEqual(["It went through.", "already-answered"]);
   expect(ledger()).toBe("refund\n");
 });
+
+test("if a call is closed while its process still runs, only one copy of the run ends", () => expectOneCopyToEnd());

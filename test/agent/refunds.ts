@@ -1,13 +1,13 @@
 /** A run that one process has paused for an approval, for others to resume. */
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
-import { expect } from "vitest";
+import { readFileSync, writeFileSync } from "node:fs";
+import { expect, vi } from "vitest";
 import { toolCall } from "../support/stand-in/index.ts";
 import { standIn } from "../support/stand-in/vitest.ts";
 import { program } from "./program.ts";
 import { resultsIn, temporaryFolder } from "./support.ts";
 
-type Step = "resume" | "stream" | "crash" | "close";
+type Step = "resume" | "stream" | "crash" | "stall" | "close";
 
 export async function pausedRefund(env: object = {}) {
   const api = await standIn((request) => resultsIn(request)[0] ?? [toolCall("refund", {}, "a")]);
@@ -23,7 +23,18 @@ export async function pausedRefund(env: object = {}) {
     const endings = await Promise.all(racers.map(({ ended }) => ended));
     return endings.map(({ output }) => output.replace("ready\n", "").trim()).sort();
   }
-  return { race, ledger: () => readFileSync(`${folder}/ledger`, "utf8") };
+  const ledger = () => readFileSync(`${folder}/ledger`, "utf8");
+  return { race, ledger, goOn: () => writeFileSync(`${folder}/go-on`, "") };
+}
+
+export async function expectOneCopyToEnd(env: object = {}): Promise<void> {
+  const { race, ledger, goOn } = await pausedRefund(env);
+  const stalled = race("stall");
+  await vi.waitFor(ledger, { timeout: 30_000 });
+  expect(await race("close")).toEqual(["It went through."]);
+  goOn();
+  expect(await stalled).toEqual(["already-resumed"]);
+  expect(ledger()).toBe("refund\n");
 }
 
 export async function expectOneWinnerOfTwenty(env: object = {}): Promise<void> {

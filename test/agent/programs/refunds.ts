@@ -1,6 +1,7 @@
-/** `refunds pause | resume | stream | crash | close <folder>`: each step of an approval, in a process of its own. */
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+/** `refunds pause | resume | stream | crash | stall | close <folder>`: each step of an approval, in a process of its own. */
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Agent, type Claims, defineTool, type ToolwrightError } from "../../../runtime/index.ts";
 
 const [step, folder] = process.argv.slice(2);
@@ -9,9 +10,10 @@ const refund = defineTool({
   name: "refund",
   description: "Refunds the order.",
   requiresConfirmation: true,
-  run() {
+  async run() {
     appendFileSync(`${folder}/ledger`, "refund\n");
     if (step === "crash") process.kill(process.pid, "SIGKILL");
+    while (step === "stall" && !existsSync(`${folder}/go-on`)) await sleep(10);
   },
 });
 
