@@ -58,7 +58,7 @@ export function plainReader(schema: JsonSchema, pointer: string, compile: Compil
       const rule = rules[index] as Rule;
       // A list with faulty items can still be judged by its length, and an object by its keys.
       const judged = sound ? value : kind === ARRAY ? [...(value as []).keys()] : given;
-      if (rule.kind === kind && !rule.accepts(judged as never)) return miss(walk, expected, given);
+      if (rule.kind === kind && !rule.accepts(judged as never, walk)) return miss(walk, expected, given);
     }
     return value;
   };

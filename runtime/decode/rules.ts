@@ -2,12 +2,14 @@
 import { FORMATS } from "../spec/formats.ts";
 import type { Json, JsonSchema } from "../spec/spec.ts";
 import { ARRAY, fingerprint, NUMBER, OBJECT, STRING } from "./kinds.ts";
+import { patternTest } from "./patterns.ts";
+import type { Walk } from "./walk.ts";
 
 export interface Rule {
   /** The kind of value that it applies to. */
   kind: number;
   words: string;
-  accepts: (value: never) => boolean;
+  accepts: (value: never, walk: Walk) => boolean;
 }
 
 /** JSON Schema counts code points. A text of twice `bound` units has at least `bound`, so the rest is not read. */
@@ -18,15 +20,6 @@ function isMultiple(value: number, step: number): boolean {
   if (Number.isInteger(step)) return value % step === 0;
   const times = value / step;
   return Math.abs(times - Math.round(times)) <= Math.abs(times) * 2 * Number.EPSILON;
-}
-
-/** Schemas from elsewhere hold patterns that the `u` flag refuses, such as `\_`. */
-function toRegExp(pattern: string): RegExp {
-  try {
-    return new RegExp(pattern, "u");
-  } catch {
-    return new RegExp(pattern);
-  }
 }
 
 const isBase64 = (text: string): boolean => text.length % 4 === 0 && /^[A-Za-z\d+/]*={0,2}$/.test(text);
@@ -63,10 +56,7 @@ export function rulesOf(schema: JsonSchema): Rule[] {
   const known = Object.hasOwn(FORMATS, format) && FORMATS[format];
   if (known) add(STRING, `a valid ${format} such as "${known[0]}"`, known[1]);
   if (schema.contentEncoding === "base64") add(STRING, "base64", isBase64);
-  if (pattern) {
-    const expression = toRegExp(pattern);
-    add(STRING, `matching /${pattern}/`, (text: string) => expression.test(text));
-  }
+  if (pattern) add(STRING, `matching /${pattern}/`, patternTest(pattern));
   return rules;
 }
 

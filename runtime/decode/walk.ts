@@ -28,6 +28,8 @@ export interface Walk {
   values: number;
   /** How many JSON texts enclose the value. */
   texts: number;
+  /** How many steps of matching patterns may still be risked. A pass that has a time limit needs no bound. */
+  patternSteps: number;
   /** What each union made of each value, so that recursive unions do not cost exponential time. */
   trials: Map<object, Map<unknown, Trial>> | undefined;
 }

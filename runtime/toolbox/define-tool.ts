@@ -1,5 +1,6 @@
 /** Tools made at run time, with no build. */
 import { NESTING, type Nesting } from "../call/nesting.ts";
+import { TOO_SLOW, withTimeLimit } from "../decode/patterns.ts";
 import { inputNotAnObject } from "../errors/schemas.ts";
 import { optionError } from "../errors/tools.ts";
 import { mapSchema } from "../spec/map-schema.ts";
@@ -59,11 +60,21 @@ function objectSchemaOf(name: string, input: StandardSchema): JsonSchema {
 }
 
 /** A pattern loses its flags on the way to JSON, and each library has its own idea of a format. So the library judges both. */
-function withoutTextRules(schema: JsonSchema): JsonSchema {
-  return mapSchema(schema, (copy) => {
+function judgedBy(library: StandardSchema, given: JsonSchema): Pick<RawTool, "shape" | "validator"> {
+  let hasPattern = false;
+  const schema = mapSchema(given, (copy) => {
+    hasPattern ||= "pattern" in copy;
     delete copy.pattern;
     delete copy.format;
   });
+  if (!hasPattern) return { shape: { schema }, validator: library };
+  const { vendor } = library["~standard"];
+  const validate = (value: unknown): ReturnType<StandardSchema["~standard"]["validate"]> =>
+    withTimeLimit(
+      () => library["~standard"].validate(value),
+      () => ({ issues: [{ message: `expected ${TOO_SLOW}.` }] }),
+    );
+  return { shape: { schema }, validator: { "~standard": { version: 1, vendor, validate } } };
 }
 
 /** Makes a tool at run time from a Standard Schema, such as one of zod, valibot or ArkType. It needs no build step. */
@@ -78,5 +89,5 @@ export function defineTool<Args = Record<string, never>, Returned = unknown, Dep
   const shape = ownValue<Shape>(input, SHAPE);
   // A recursive root is laid open above, which moves the places that a shape's revivals point to.
   if (shape && !shape.schema.$ref) return makeTool({ ...tool, schema, shape });
-  return makeTool({ ...tool, schema, shape: { schema: withoutTextRules(schema) }, validator: input });
+  return makeTool({ ...tool, schema, ...judgedBy(input, schema) });
 }

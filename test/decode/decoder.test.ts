@@ -176,3 +176,14 @@ describe("limits", () => {
     expect(decode("follow", { chain: nested(100, (next) => ({ next }), 5) }).ok).toBe(false);
   });
 });
+
+test.each([
+  ["exponential", "^([a-z]+\\s?)+$", [`${"a".repeat(60)}!`]],
+  ["polynomial", "a*a*a*a*a*a*a*a*$", [`${"a".repeat(400)}!`]],
+])("a pattern of %s time is stopped, and the decoder goes on working", (_, pattern, texts) => {
+  const decode = createDecoder({ schema: { type: "array", items: { type: "string", pattern } } }, "all");
+  expect(decode(texts)).toMatchObject({ ok: false, message: expect.stringContaining("against its patterns in 2 s") });
+  const many = Array(20_000).fill("aaa");
+  expect(decode(many)).toEqual({ ok: true, value: many });
+  expect(decode(["aaa", 5])).toMatchObject({ ok: false, faults: [{ path: "[1]" }] });
+});

@@ -89,3 +89,10 @@ test("tool.input is a Standard Schema with JSON Schema in both drafts", async ()
   expect(jsonSchema.input({ target: "draft-2020-12" })).toMatchObject({ properties: { pair: { prefixItems: pair } } });
   expect(jsonSchema.input({ target: "draft-07" })).toMatchObject({ properties: { pair: { items: pair } } });
 });
+
+test("a library's pattern that would hang is stopped, and the tool goes on working", async () => {
+  const echo = echoing(z.object({ words: z.string().regex(/^([a-z]+\s?)+$/i) }));
+  await expect(echo.call({ words: `${"A".repeat(60)}!` })).rejects.toEqual(fault("invalid-arguments", "in 2 s"));
+  await expect(echo.call({ words: "No!" })).rejects.toEqual(fault("invalid-arguments", "words"));
+  expect(await echo.call({ words: "Green tea" })).toEqual({ words: "Green tea" });
+});
