@@ -1,5 +1,6 @@
 import type { Syntax } from "./compiler/syntax.ts";
 import type { Mark } from "./find/written-options.ts";
+import type { Known } from "./result.ts";
 import { isInstalled } from "./source/packages.ts";
 import type { Session } from "./source/session.ts";
 
@@ -13,6 +14,7 @@ export interface Context extends Session {
   readonly fileName: string;
   /** The declarations whose `@tool` was put to use. Any other `@tool` in the file is misplaced. */
   readonly claimed: Set<Syntax>;
+  readonly plainEntries: Known["plainEntries"];
 }
 
 /** Whether a file is another package's, so that the user cannot change it. A workspace's sources are the user's own. */

@@ -21,9 +21,9 @@ import { listedSpec } from "./emit/listing.ts";
 import { kitSpec, toolSpec } from "./emit/spec.ts";
 import { candidateOf, type Finding, firstError, isRequest, refusal, type ToolRequest } from "./find/findings.ts";
 import { findTools, likelyTools } from "./find/index.ts";
-import { findMentions, type Mentions, mayHoldTools } from "./find/mentions.ts";
+import { byStatement, findMentions, type Mentions, mayHoldTools } from "./find/mentions.ts";
 import { distinctEdits, faultsToReport, inOrder } from "./reporting.ts";
-import type { Diagnostic, Edit, FileAnalysis, ListedTool, ProjectOptions } from "./result.ts";
+import type { Diagnostic, Edit, FileAnalysis, Known, ListedTool, Part, ProjectOptions } from "./result.ts";
 import { readTypeArgument, readTypes } from "./signature/index.ts";
 import { bestOverload } from "./signature/overloads.ts";
 import { dependenciesOf, watching } from "./source/dependencies.ts";
@@ -32,7 +32,9 @@ import { locationOf } from "./source/text.ts";
 
 export { mayHoldTools };
 
-type Output = Omit<FileAnalysis, "dependencies">;
+interface Output extends Part {
+  diagnostics: Diagnostic[];
+}
 
 interface Compiled {
   /** Absent when the function has no one signature. */
@@ -67,6 +69,7 @@ function addTool(context: Context, output: Output, request: ToolRequest): ToolSp
   const { listedAt, kitLayers, groups } = request;
   output.diagnostics.push(...faultsToReport(request, faults, (other) => compileTool(context, other).faults));
   output.edits.push(...guards);
+  output.sources.add(request.source.end.getSourceFile().fileName);
   const error = firstError([...faults, ...[...kitLayers, ...groups].flatMap((layer) => layer.faults)]);
   if (error || !spec) return refusal(error as Diagnostic);
   const listed = listedAt && listedSpec(request, spec);
@@ -95,64 +98,103 @@ function addFinding(context: Context, output: Output, finding: Finding): void {
   for (const request of finding.others ?? []) add(request);
 }
 
-function analyzeFile(context: Context, mentions: Mentions): Output {
-  const output: Output = { diagnostics: [], edits: [], tools: [] };
-  const attempt = (node: Syntax, analyze: () => void): void => {
-    try {
-      analyze();
-    } catch (error) {
-      const { message } = error as Error;
-      output.diagnostics.push(diagnose("internal", locationOf(node.name ?? node), { message }));
-    }
-  };
-  for (const node of mentions.nodes) {
-    attempt(node, () => {
+/** Runs `work`, and turns a fault of our own into a diagnostic at `node`. */
+function attempt(diagnostics: Diagnostic[], node: Syntax, work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    const { message } = error as Error;
+    diagnostics.push(diagnose("internal", locationOf(node.name ?? node), { message }));
+  }
+}
+
+/** A file under analysis. */
+interface Job {
+  context: Context;
+  /** Those outside the statements that `known` has. */
+  mentions: Mentions;
+  /** It starts as what an earlier analysis has left, and ends as what this one leaves. */
+  known: Known;
+}
+
+function analyzeStatement({ context, mentions }: Job, nodes: readonly Syntax[]): Output {
+  const output: Output = { diagnostics: [], edits: [], tools: [], sources: new Set() };
+  for (const node of nodes) {
+    attempt(output.diagnostics, node, () => {
       for (const finding of findTools(context, node, mentions)) addFinding(context, output, finding);
     });
   }
-  attempt(mentions.nodes[0] as Syntax, () => {
-    output.diagnostics.push(...checkMarks(context, mentions.nodes, output.diagnostics));
-  });
-  return { diagnostics: inOrder(output.diagnostics), edits: distinctEdits(output.edits), tools: output.tools };
+  return output;
 }
 
-/** A result for each of `fileNames`. Never throws: what it cannot read becomes a diagnostic. */
+function analyzeFile(job: Job): FileAnalysis {
+  const { context, mentions, known } = job;
+  const { compiler, fileName } = context;
+  const fresh = [...byStatement(mentions.nodes)].map(([{ pos }, nodes]): [number, Output] => [
+    pos,
+    analyzeStatement(job, nodes),
+  ]);
+  const parts = [...known.parts, ...fresh].sort(([a], [b]) => a - b).map(([, part]) => part);
+  const diagnostics = fresh.flatMap(([, output]) => output.diagnostics);
+  const [first] = mentions.nodes;
+  if (first) attempt(diagnostics, first, () => diagnostics.push(...checkMarks(context, mentions.nodes, diagnostics)));
+
+  for (const [pos, output] of fresh) if (output.diagnostics.length === 0) known.parts.set(pos, output);
+  // Whether a mark is misplaced depends on all the statements of its file, and on their errors.
+  if (firstError(diagnostics)) known.parts.clear();
+  let dependencies: string[] | undefined;
+  return {
+    diagnostics: inOrder(diagnostics),
+    edits: distinctEdits(parts.flatMap(({ edits }) => edits)),
+    tools: parts.flatMap(({ tools }) => tools),
+    known,
+    get dependencies() {
+      dependencies ??= dependenciesOf(compiler, fileName, known.read);
+      return dependencies;
+    },
+  };
+}
+
+/**
+ * A result for each of `fileNames`. Never throws: what it cannot read becomes a diagnostic. `earlier` has, by file, what
+ * need not be read again.
+ */
 export function analyzeFiles(
   compiler: Compiler,
   fileNames: readonly string[],
   options: ProjectOptions,
+  earlier?: ReadonlyMap<string, Known>,
 ): Map<string, FileAnalysis> {
   const shared = { ...createSession(compiler, options), marks: new Map(), usedNames: new Map(), hashes: new Map() };
-  const contextOf = (fileName: string, read: Set<string>): Context => ({
-    ...shared,
-    compiler: watching(compiler, read),
-    fileName,
-    claimed: new Set(),
-  });
-  const files = fileNames.map((fileName) => {
+  const jobs = new Map<string, Job>();
+  for (const fileName of fileNames) {
     const file = compiler.file(fileName);
-    const isCandidate = file && !file.isDeclarationFile && mayHoldTools(file.text);
-    return { fileName, mentions: isCandidate ? findMentions(compiler, file) : undefined };
-  });
+    if (!file || file.isDeclarationFile || !mayHoldTools(file.text)) continue;
+    const known = earlier?.get(fileName) ?? { parts: new Map(), plainEntries: new Map(), read: new Set() };
+    const { parts, plainEntries, read } = known;
+    const context = {
+      ...shared,
+      compiler: watching(compiler, read),
+      fileName,
+      claimed: new Set<Syntax>(),
+      plainEntries,
+    };
+    jobs.set(fileName, { context, mentions: findMentions(compiler, file, parts), known });
+  }
 
   // A compiler in another process can then answer for all of the program's tools at once.
   compiler.expect(() => {
-    const context = contextOf("", new Set());
-    const values = files.flatMap(({ mentions }) => (mentions ? likelyTools(context, mentions) : []));
-    return { values, names: values.flatMap((node) => namesUsedIn(context, node.initializer ?? node)) };
+    const found = [...jobs.values()].map(({ context, mentions }) => {
+      const values = likelyTools(context, mentions);
+      return { values, names: values.flatMap((node) => namesUsedIn(context, node.initializer ?? node)) };
+    });
+    return { values: found.flatMap(({ values }) => values), names: found.flatMap(({ names }) => names) };
   });
 
-  const analysisOf = (fileName: string, mentions: Mentions | undefined): FileAnalysis => {
-    if (!mentions) return { diagnostics: [], edits: [], tools: [], dependencies: [] };
-    const read = new Set<string>();
-    let dependencies: string[] | undefined;
-    return {
-      ...analyzeFile(contextOf(fileName, read), mentions),
-      get dependencies() {
-        dependencies ??= dependenciesOf(compiler, fileName, read);
-        return dependencies;
-      },
-    };
-  };
-  return new Map(files.map(({ fileName, mentions }) => [fileName, analysisOf(fileName, mentions)]));
+  return new Map(
+    fileNames.map((fileName) => {
+      const job = jobs.get(fileName);
+      return [fileName, job ? analyzeFile(job) : { diagnostics: [], edits: [], tools: [], dependencies: [] }];
+    }),
+  );
 }

@@ -65,10 +65,30 @@ export interface ListedTool extends Location {
   leftOut: { path: string; reason: string }[];
 }
 
+/** What one top-level statement gave. */
+export interface Part {
+  edits: Edit[];
+  tools: ListedTool[];
+  /** The files that declare its tools' functions. A spec holds a hash of that file. */
+  sources: Set<string>;
+}
+
+/** What a later analysis of a file can take over, where an edit has not reached it. */
+export interface Known {
+  /** By the statement's `pos`. A statement that led to a warning has none, and nor has a file with an error. */
+  parts: Map<number, Part>;
+  /** By `pos`: the names in tool lists that need nothing, as their function has its spec. */
+  plainEntries: Map<number, string>;
+  /** The files whose declarations were looked at. */
+  read: Set<string>;
+}
+
 export interface FileAnalysis {
   diagnostics: Diagnostic[];
   edits: Edit[];
   tools: ListedTool[];
   /** The other files that this result was read from, re-exporting ones included. A change to one can change it. */
   dependencies: string[];
+  /** Not stored in the cache. */
+  known?: Known | undefined;
 }

@@ -5,19 +5,19 @@ const SYNTAX_KINDS = [
   "AnyKeyword", "ArrayLiteralExpression", "ArrayType", "ArrowFunction", "AsExpression", "BigIntKeyword",
   "BigIntLiteral", "BinaryExpression", "BindingElement", "BooleanKeyword", "CallExpression", "ClassDeclaration",
   "ClassExpression", "ConditionalExpression", "ConditionalType", "Constructor", "ConstructorType", "Decorator",
-  "ElementAccessExpression", "EnumDeclaration", "EnumMember", "ExportAssignment", "ExpressionStatement",
-  "ExpressionWithTypeArguments", "FalseKeyword", "FunctionDeclaration", "FunctionExpression", "FunctionType",
-  "GetAccessor", "Identifier", "ImportType", "IndexSignature", "IndexedAccessType", "InterfaceDeclaration",
-  "IntersectionType", "LiteralType", "MappedType", "MethodDeclaration", "MethodSignature", "ModuleBlock",
-  "NamedTupleMember", "NeverKeyword", "NewExpression", "NoSubstitutionTemplateLiteral", "NonNullExpression",
-  "NullKeyword", "NumberKeyword", "NumericLiteral", "ObjectBindingPattern", "ObjectKeyword", "ObjectLiteralExpression",
-  "OptionalType", "Parameter", "ParenthesizedExpression", "ParenthesizedType", "PrefixUnaryExpression",
-  "PrivateIdentifier", "PropertyAccessExpression", "PropertyAssignment", "PropertyDeclaration", "PropertySignature",
-  "QualifiedName", "RestType", "ReturnStatement", "SatisfiesExpression", "SetAccessor", "ShorthandPropertyAssignment",
-  "SourceFile", "SpreadAssignment", "SpreadElement", "StringKeyword", "StringLiteral", "SuperKeyword", "SymbolKeyword",
-  "TemplateLiteralType", "ThisKeyword", "TrueKeyword", "TupleType", "TypeAliasDeclaration", "TypeLiteral",
-  "TypeOperator", "TypeParameter", "TypeQuery", "TypeReference", "UndefinedKeyword", "UnionType", "VariableDeclaration",
-  "VariableStatement",
+  "ElementAccessExpression", "EnumDeclaration", "EnumMember", "ExportAssignment", "ExportDeclaration",
+  "ExpressionStatement", "ExpressionWithTypeArguments", "FalseKeyword", "FunctionDeclaration", "FunctionExpression",
+  "FunctionType", "GetAccessor", "Identifier", "ImportDeclaration", "ImportType", "IndexSignature", "IndexedAccessType",
+  "InterfaceDeclaration", "IntersectionType", "LiteralType", "MappedType", "MethodDeclaration", "MethodSignature",
+  "ModuleBlock", "NamedTupleMember", "NeverKeyword", "NewExpression", "NoSubstitutionTemplateLiteral",
+  "NonNullExpression", "NullKeyword", "NumberKeyword", "NumericLiteral", "ObjectBindingPattern", "ObjectKeyword",
+  "ObjectLiteralExpression", "OptionalType", "Parameter", "ParenthesizedExpression", "ParenthesizedType",
+  "PrefixUnaryExpression", "PrivateIdentifier", "PropertyAccessExpression", "PropertyAssignment", "PropertyDeclaration",
+  "PropertySignature", "QualifiedName", "RestType", "ReturnStatement", "SatisfiesExpression", "SetAccessor",
+  "ShorthandPropertyAssignment", "SourceFile", "SpreadAssignment", "SpreadElement", "StringKeyword", "StringLiteral",
+  "SuperKeyword", "SymbolKeyword", "TemplateLiteralType", "ThisKeyword", "TrueKeyword", "TupleType",
+  "TypeAliasDeclaration", "TypeLiteral", "TypeOperator", "TypeParameter", "TypeQuery", "TypeReference",
+  "UndefinedKeyword", "UnionType", "VariableDeclaration", "VariableStatement",
 ] as const;
 
 export type SyntaxKind = (typeof SYNTAX_KINDS)[number] | "Other";
@@ -33,15 +33,19 @@ type Child =
   | "defaultType"
   | "dotDotDotToken"
   | "elementType"
+  | "exportClause"
   | "exprName"
   | "expression"
   | "extendsType"
   | "falseType"
+  | "importClause"
   | "indexType"
   | "initializer"
   | "left"
   | "literal"
+  | "moduleSpecifier"
   | "name"
+  | "namedBindings"
   | "nameType"
   | "objectType"
   | "operand"
@@ -88,6 +92,8 @@ export interface Syntax extends Fields {
   readonly parent: Syntax;
   /** Of a name or a literal. */
   readonly text?: string;
+  /** Of an ExportAssignment. TypeScript 7 gives other kinds of node a value too. */
+  readonly isExportEquals?: boolean;
   getStart(): number;
   getText(): string;
   getSourceFile(): SourceFile;

@@ -14,6 +14,23 @@ import { isGuardedAtRunTime } from "./guards.ts";
 const hash = (text: string, length: number): string =>
   createHash("sha256").update(text).digest("base64url").slice(0, length);
 
+const sourceHash = (text: string): string => hash(text.replace(/^\uFEFF|\r(?=\n)/g, ""), 8);
+
+/** Brings a spec up to date after an edit elsewhere in the file that declares its function. */
+export interface Renewal {
+  inSpec(spec: ToolSpec): ToolSpec;
+  inJson(json: string): string;
+}
+
+export function renewalOf(textBefore: string, text: string): Renewal {
+  const before = sourceHash(textBefore);
+  const source = sourceHash(text);
+  return {
+    inSpec: (spec) => ({ ...spec, source }),
+    inJson: (json) => json.replaceAll(`"source":"${before}"`, `"source":"${source}"`),
+  };
+}
+
 /** Which file declares a function, and what it holds. Neither depends on the machine or on how the file was saved. */
 function hashesOf({ packageOf, hashes }: Context, node: Syntax): { origin: string; source: string } {
   const { fileName, text } = node.getSourceFile();
@@ -21,7 +38,7 @@ function hashesOf({ packageOf, hashes }: Context, node: Syntax): { origin: strin
   if (!known) {
     const { name, folder } = packageOf(fileName);
     const path = folder ? fileName.slice(folder.length) : posix.basename(fileName);
-    known = { origin: hash(`${name}:${path}`, 11), source: hash(text.replace(/^\uFEFF|\r(?=\n)/g, ""), 8) };
+    known = { origin: hash(`${name}:${path}`, 11), source: sourceHash(text) };
     hashes.set(fileName, known);
   }
   return known;

@@ -11,14 +11,25 @@ import { findClass, findObject } from "./kits.ts";
 import { markOf, ownNameOf } from "./marks.ts";
 import type { Mentions } from "./mentions.ts";
 import { DIRECTLY, entriesOf, findEntry, findInRecord, findInToolCall } from "./tool-lists.ts";
+import { trace } from "./trace.ts";
 
 const isToolsProperty = ({ compiler }: Context, node: Syntax): boolean =>
   compiler.kind(node).endsWith("PropertyAssignment") && node.name?.text === "tools";
 
+/** Most entries name a marked function, and then there is nothing to do. That is noted for the next analysis. */
+function findListed(context: Context, entry: Syntax): Finding {
+  const { compiler, plainEntries } = context;
+  if (plainEntries.has(entry.pos)) return {};
+  const finding = findEntry(context, entry, DIRECTLY);
+  const isPlain = compiler.kind(entry) === "Identifier" && Object.keys(finding).length === 0;
+  if (isPlain && trace(compiler, entry).ending === "function") plainEntries.set(entry.pos, entry.text as string);
+  return finding;
+}
+
 /** `agent` is the Agent that the list is given to, where its type may say which `deps` it has. */
 const findInList = (context: Context, list: Syntax, agent?: Syntax): Finding[] =>
   entriesOf(context, list).map((entry) => ({
-    ...findEntry(context, entry, DIRECTLY),
+    ...findListed(context, entry),
     onAgent: agent && { agent, entry },
   }));
 
@@ -83,7 +94,7 @@ export function likelyTools(context: Context, { nodes, isCandidateCall }: Mentio
     const kind = context.compiler.kind(node);
     const isList = kind === "CallExpression" ? isCandidateCall(node) : isToolsProperty(context, node);
     const list = isList && (node.arguments?.[0] ?? node.initializer);
-    if (list) return entriesOf(context, list);
+    if (list) return entriesOf(context, list).filter((entry) => !context.plainEntries.has(entry.pos));
     const declarations = kind === "VariableStatement" ? listOf(node.declarationList?.declarations) : [node];
     return declarations.filter((each) => (each.parameters ?? each.initializer?.parameters) && markOf(context, each));
   });

@@ -31,7 +31,7 @@ export const refuseSite = (context: Context, { expression }: Site, fault: Diagno
 const mentioning = new WeakMap<SourceFile, boolean>();
 
 /** A package in a workspace can use toolwright without naming it in its own manifest. */
-function mentionsToolwright(file: SourceFile): boolean {
+export function mentionsToolwright(file: SourceFile): boolean {
   const mentions = mentioning.get(file) ?? /["']toolwright["'/]|[\s*]@tool\b/.test(file.text);
   mentioning.set(file, mentions);
   return mentions;

@@ -1,8 +1,9 @@
-/** The analysis of a project that changes. A file is analysed again only when something that it read has changed. */
+/** The analysis of a project that changes. Only what an edit can have reached is analysed again. */
 import type { Compiler } from "../compiler/port.ts";
 import { analyzeFiles, mayHoldTools } from "../phases.ts";
 import type { FileAnalysis, ProjectOptions } from "../result.ts";
 import { isInstalled } from "../source/packages.ts";
+import { stillKnown } from "./reuse.ts";
 
 /** By file name. Files that cannot hold tools have no entry. */
 export type Results = ReadonlyMap<string, FileAnalysis>;
@@ -24,6 +25,10 @@ export interface Analysed extends Pick<ProgramState, "versions" | "settings"> {
   results: Results;
   /** The project's files that can change a type in a file that does not import them, and the files that those import. */
   globalFiles: readonly string[];
+  /** The program that the results were read from. Without it, an edit reaches whole files. */
+  compiler?: Compiler | undefined;
+  /** By file, as far as they have been asked for. */
+  imports?: ReadonlyMap<string, string[]>;
 }
 
 /** A script, a JSON file, or a module that adds to other modules. No chain of imports shows what these affect. */
@@ -65,24 +70,48 @@ function analyseAll(state: ProgramState, options: ProjectOptions): Omit<Analysed
   return { results, globalFiles: withImports(compiler, globalRoots) };
 }
 
-/** The compiler behind `before` must still answer. */
-export function analyse(state: ProgramState, options: ProjectOptions, before?: Analysed): Analysed {
-  const { compiler, versions, ownFiles, textOf } = state;
-  const settings = state.settings + JSON.stringify(options);
-  const changed = before?.settings === settings ? changesSince(before, state) : undefined;
-  if (!before || !changed) return { ...analyseAll(state, options), versions, settings };
+/** Remembers in `imports` what each file imports. That outlasts a program, while the file and its packages do. */
+function withImportsIn(imports: Map<string, string[]>, compiler: Compiler): Compiler {
+  return {
+    ...compiler,
+    importsOf(fileName) {
+      const files = imports.get(fileName) ?? compiler.importsOf(fileName);
+      imports.set(fileName, files);
+      return files;
+    },
+  };
+}
 
+function analyseEdits(state: ProgramState, options: ProjectOptions, before: Analysed, changed: Set<string>): Results {
+  const { compiler, ownFiles, textOf } = state;
   // A compiler may spell a dependency's name in either case.
   const spellings = new Set([...changed].map((fileName) => fileName.toLowerCase()));
   const hasChanged = (fileName: string): boolean => spellings.has(fileName.toLowerCase());
   const kept = new Map<string, FileAnalysis>();
+  const outdated = new Map<string, FileAnalysis>();
   for (const [fileName, analysis] of before.results) {
+    if (hasChanged(fileName) || analysis.dependencies.some(hasChanged)) outdated.set(fileName, analysis);
     // The copy holds its dependencies as data, which lets go of the old program.
-    if (!hasChanged(fileName) && !analysis.dependencies.some(hasChanged)) kept.set(fileName, { ...analysis });
+    else kept.set(fileName, { ...analysis });
   }
   const stale = ownFiles.filter((fileName) =>
-    changed.has(fileName) ? mayHoldTools(textOf(fileName)) : before.results.has(fileName) && !kept.has(fileName),
+    changed.has(fileName) ? mayHoldTools(textOf(fileName)) : outdated.has(fileName),
   );
-  const fresh = stale.length > 0 ? analyzeFiles(compiler, stale, options) : [];
-  return { ...before, results: new Map([...kept, ...fresh]), versions };
+  if (stale.length === 0) return kept;
+  const known = before.compiler && stillKnown({ before: before.compiler, compiler, changed }, outdated);
+  return new Map([...kept, ...analyzeFiles(compiler, stale, options, known)]);
+}
+
+/** The compiler behind `before` must still answer. */
+export function analyse(program: ProgramState, options: ProjectOptions, before?: Analysed): Analysed {
+  const { versions } = program;
+  const settings = program.settings + JSON.stringify(options);
+  const changed = before?.settings === settings ? changesSince(before, program) : undefined;
+  const imports = new Map<string, string[]>();
+  const compiler = withImportsIn(imports, program.compiler);
+  const state = { ...program, compiler };
+  if (!before || !changed) return { ...analyseAll(state, options), versions, settings, compiler, imports };
+
+  for (const [fileName, files] of before.imports ?? []) if (!changed.has(fileName)) imports.set(fileName, files);
+  return { ...before, results: analyseEdits(state, options, before, changed), versions, compiler, imports };
 }

@@ -37,7 +37,7 @@ export function toolsOf(
   const names: ProjectTools["names"] = {};
   for (const [fileName, analysis] of results) {
     const hash = versions.get(fileName) || hashOf(program.compiler.file(fileName)?.text ?? "");
-    files[fileName] = { ...analysis, hash, reports: report(analysis.diagnostics) };
+    files[fileName] = { ...analysis, known: undefined, hash, reports: report(analysis.diagnostics) };
     names[realPathOf(fileName)] = fileName;
   }
   const sharedFiles = [...configFiles, ...globalFiles, ...program.fileNames.filter(isGenerated)];

@@ -17,6 +17,8 @@ export interface Hosted {
 const analysesByConfig = new Map<unknown, Analysed>();
 const hostedByProgram = new WeakMap<TS.Program, Hosted>();
 
+const isOfService = (program: TS.Program): boolean => program.getSourceFiles().some((file) => "scriptSnapshot" in file);
+
 export function hostedAnalysis(ts: typeof TS, program: TS.Program, entry: PluginEntry): Hosted {
   const known = hostedByProgram.get(program);
   if (known) return known;
@@ -29,7 +31,8 @@ export function hostedAnalysis(ts: typeof TS, program: TS.Program, entry: Plugin
   const results = (): Results => {
     if (!analysed) {
       analysed = analyse(stateOf(ts, program), options, analysesByConfig.get(configFilePath));
-      analysesByConfig.set(configFilePath, analysed);
+      // A language service parses an edit by changing the old tree in place, so that cannot be compared with the new.
+      analysesByConfig.set(configFilePath, isOfService(program) ? { ...analysed, compiler: undefined } : analysed);
     }
     return analysed.results;
   };
