@@ -9,7 +9,7 @@ import type { Message } from "../model/messages.ts";
 import type { Model } from "../model/port.ts";
 import { ToolSet } from "../toolbox/tool-set.ts";
 import type { Tool } from "../tools/tool.ts";
-import type { ToolSource } from "../tools/types.ts";
+import type { ToolList, ToolSource } from "../tools/types.ts";
 import { type AsToolOptions, agentAsTool } from "./as-tool.ts";
 import { modelOf } from "./model-choice.ts";
 import {
@@ -63,7 +63,7 @@ export class Agent<Deps = unknown> {
   }
 
   /** Adds one tool source or a list. Adding the same thing twice does nothing. */
-  addTools(tools: ToolSource | readonly ToolSource[]): void {
+  addTools(tools: ToolSource | ToolList): void {
     this.#tools.add(tools);
   }
 

@@ -8,7 +8,7 @@ import type { HistoryMessage } from "../model/messages.ts";
 import type { Claims } from "../policies/claims.ts";
 import type { EncodeSettings } from "../policies/policy.ts";
 import type { StandardSchema } from "../tools/standard-schema.ts";
-import type { Answer, HookOptions, ToolArguments, ToolSource } from "../tools/types.ts";
+import type { Answer, HookOptions, ToolArguments, ToolList } from "../tools/types.ts";
 
 // biome-ignore lint/suspicious/noConfusingVoidType: a callback that only watches returns void
 type Optionally<Value> = Value | undefined | void | Promise<Value | undefined | void>;
@@ -16,7 +16,7 @@ type Optionally<Value> = Value | undefined | void | Promise<Value | undefined | 
 /** Set on an Agent or on one run. If a callback throws, the run fails with a `RunError`. */
 interface SharedOptions<Deps> {
   /** Functions, instances, kits and `Tool`s. A run's tool shadows the Agent's tool of the same name. */
-  tools?: readonly ToolSource[] | undefined;
+  tools?: ToolList | undefined;
   /** The system prompt. A run's follows the Agent's, so that what changes does not spoil the prompt cache. */
   system?: string | undefined;
   /** Middleware, the outermost first. A run's goes inside the Agent's. */

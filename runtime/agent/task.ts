@@ -3,14 +3,14 @@ import { emptyTask } from "../errors/runs.ts";
 import { ToolSet } from "../toolbox/tool-set.ts";
 import type { StandardSchema } from "../tools/standard-schema.ts";
 import type { Tool } from "../tools/tool.ts";
-import type { ToolSource } from "../tools/types.ts";
+import type { ToolList, ToolSource } from "../tools/types.ts";
 
 /** The options of `new Task(...)`. */
 export interface TaskOptions<Output = string> {
   /** What to do: the user's message. */
   description: string;
   /** Tools for this task alone. Each shadows the Agent's tool of the same name. */
-  tools?: readonly ToolSource[] | undefined;
+  tools?: ToolList | undefined;
   /** Images, PDFs and text, known by their content. A `File` gives its name too. */
   attachments?: readonly (Blob | Uint8Array)[] | undefined;
   /** Makes the answer a checked value: `schemaOf<T>()`, or any Standard Schema. */
@@ -40,7 +40,7 @@ export class Task<Output = string> {
   }
 
   /** Adds one tool source or a list. Adding the same thing twice does nothing. */
-  addTools(tools: ToolSource | readonly ToolSource[]): void {
+  addTools(tools: ToolSource | ToolList): void {
     this.#tools.add(tools);
   }
 

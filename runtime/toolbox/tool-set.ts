@@ -7,7 +7,7 @@ import { didYouMean } from "../spec/nearest.ts";
 import { unwrap } from "../tools/compiled.ts";
 import { DEFINITION, type ToolDefinition } from "../tools/definition.ts";
 import type { Tool } from "../tools/tool.ts";
-import type { ToolSource } from "../tools/types.ts";
+import type { ToolList, ToolSource } from "../tools/types.ts";
 import type { BoundTool } from "./bound-tool.ts";
 import { FOLLOW, membersOf, resolveTools } from "./resolve.ts";
 
@@ -122,6 +122,6 @@ export class ToolSet {
 }
 
 /** The tools of a function, an instance, a kit or a list of them, to inspect or to call without an Agent. */
-export function toolsOf(source: ToolSource): Tool[] {
+export function toolsOf(source: ToolSource | ToolList): Tool[] {
   return [...new ToolSet(source).tools];
 }

@@ -8,6 +8,7 @@ import { refuseDuringCall } from "../tools/guard.ts";
 import { applyKitOptions } from "../tools/kit-options.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { KitOptions, MethodName, ToolOptions } from "../tools/tool-options.ts";
+import type { ToolList } from "../tools/types.ts";
 import { ToolGroup } from "./group.ts";
 import { definitionsOf, membersOf, toolFrom } from "./resolve.ts";
 import { ToolSet } from "./tool-set.ts";
@@ -44,7 +45,7 @@ export function tool<Fn extends AnyFunction>(fn: Fn, options?: ToolOptions): Too
 /** Makes a copy of a `Tool` with other options. */
 export function tool<Result>(source: Tool<Result>, options?: ToolOptions): Tool<Result>;
 /** Chooses among the tools of a group or a list, and gives them a prefix or defaults. */
-export function tool(group: ToolGroup | readonly object[], options?: KitOptions): ToolGroup;
+export function tool(group: ToolGroup | ToolList, options?: KitOptions): ToolGroup;
 /** As a decorator, marks a method of a `ToolKit`. */
 export function tool(target: unknown, context: DecoratorContext | string, descriptor?: PropertyDescriptor): void;
 /** As a decorator with options, marks a method of a `ToolKit`. */

@@ -64,3 +64,9 @@ export type Answer =
 
 /** A function, an instance, a kit, a `Tool`, or a list of them. */
 export type ToolSource = object;
+
+/**
+ * The tuple makes the compiler read a list that is written in place as a tuple. For an array it would compare each tool
+ * with every other, which takes seconds when there are hundreds.
+ */
+export type ToolList = readonly ToolSource[] | readonly [ToolSource];

@@ -10,6 +10,7 @@ import {
   isClass,
   isInside,
   isObjectType,
+  membersOf,
   presentMembers,
   unwrap,
 } from "../source/nodes.ts";
@@ -73,7 +74,8 @@ export function typeOfEntry(context: Context, expression: Syntax): Type {
   const isHidden = /^(any|never|unknown)$/.test(kind);
   const signature = kind === "object" ? compiler.signaturesOf(type)[0]?.declaration : undefined;
   const isOurs = signature && isOwnFile(context, signature.getSourceFile().fileName);
-  const asked = (isHidden || isOurs || kind === "anyObject") && classAskedFor(context, expression);
+  const isAnySource = membersOf(compiler, type).some((member) => compiler.typeKind(member) === "anyObject");
+  const asked = (isHidden || isOurs || isAnySource) && classAskedFor(context, expression);
   if (asked) return compiler.instanceTypeOf(asked);
   return isHidden ? compiler.typeAt(unwrap(compiler, expression)) : type;
 }

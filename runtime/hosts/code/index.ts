@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { sandboxMissing } from "../../errors/code.ts";
 import type { Tool } from "../../tools/tool.ts";
-import type { ToolSource } from "../../tools/types.ts";
+import type { ToolList, ToolSource } from "../../tools/types.ts";
 import { type CodeModeOptions, makeCodeMode } from "./code-mode.ts";
 import { type SandboxFiles, ThreadSandbox } from "./sandbox/threads.ts";
 
@@ -35,6 +35,6 @@ function findFiles(): SandboxFiles {
 const files = findFiles();
 
 /** Gives the model one tool, `run_code`, with which it writes a TypeScript program that calls `tools`. */
-export function codeMode(tools: ToolSource, options: CodeModeOptions = {}): Tool<string> {
+export function codeMode(tools: ToolSource | ToolList, options: CodeModeOptions = {}): Tool<string> {
   return makeCodeMode({ openSandbox: () => new ThreadSandbox(files), limits: {} }, tools, options);
 }

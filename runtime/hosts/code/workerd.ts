@@ -2,7 +2,7 @@
 // @ts-expect-error: Wrangler and Cloudflare's Vite plugin make this a compiled module.
 import wasm from "quickjs-wasi/quickjs.wasm";
 import type { Tool } from "../../tools/tool.ts";
-import type { ToolSource } from "../../tools/types.ts";
+import type { ToolList, ToolSource } from "../../tools/types.ts";
 import { type CodeModeOptions, makeCodeMode, type Platform } from "./code-mode.ts";
 import { Machine } from "./sandbox/machine.ts";
 
@@ -13,6 +13,6 @@ const WORKERD: Platform = {
 };
 
 /** Gives the model one tool, `run_code`, with which it writes a TypeScript program that calls `tools`. */
-export function codeMode(tools: ToolSource, options: CodeModeOptions = {}): Tool<string> {
+export function codeMode(tools: ToolSource | ToolList, options: CodeModeOptions = {}): Tool<string> {
   return makeCodeMode(WORKERD, tools, options);
 }

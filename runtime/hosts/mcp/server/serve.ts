@@ -1,7 +1,7 @@
 import { requireDeps } from "../../../call/host-options.ts";
 import { ToolSet } from "../../../toolbox/tool-set.ts";
 import { DEFINITION } from "../../../tools/definition.ts";
-import type { ToolSource } from "../../../tools/types.ts";
+import type { ToolList, ToolSource } from "../../../tools/types.ts";
 import { loadServer } from "../sdk.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { ServerFactory } from "./factory.ts";
@@ -27,7 +27,7 @@ function factoryOf(source: ToolSource, options: McpHandlerOptions): ServerFactor
  * Serves tools to MCP clients: over stdio, or over streamable HTTP if `port` is given. Over stdio, all that the
  * program writes to `process.stdout` from this call on goes to stderr.
  */
-export async function serveMcp(tools: ToolSource, options: ServeMcpOptions = {}): Promise<RunningMcpServer> {
+export async function serveMcp(tools: ToolSource | ToolList, options: ServeMcpOptions = {}): Promise<RunningMcpServer> {
   checkServeOptions(options);
   const factory = factoryOf(tools, options);
   const serving = await (options.port === undefined
@@ -37,7 +37,7 @@ export async function serveMcp(tools: ToolSource, options: ServeMcpOptions = {})
 }
 
 /** Serves tools over streamable HTTP inside another server, such as Hono or Next.js, at whatever path it is mounted. */
-export function mcpHandler(tools: ToolSource, options: McpHandlerOptions): McpHandler {
+export function mcpHandler(tools: ToolSource | ToolList, options: McpHandlerOptions): McpHandler {
   checkHandlerOptions({ ...options });
   const factory = factoryOf(tools, options);
   let endpoint: Promise<Endpoint> | undefined;
