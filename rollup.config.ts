@@ -88,13 +88,17 @@ function output(format: Format, folder: string, options?: OutputOptions): Output
 
 const compile = (): Plugin[] => [nodeResolve({ exportConditions: ["node"] }), esbuild({ target: "node20" })];
 
+/** What the Anthropic adapter shares with other entries. Apart, each would be one more file for a first request to load. */
+const SHARED_WITH_ADAPTER =
+  /runtime[\\/](files.(fit|limits)|providers.(deadline|key-order)|model.tool-call|base.checksum)\.ts$/;
+
 /** All that `import "toolwright"` needs at once goes in one file, however many other entries share its parts. */
 function coreChunk(): GetManualChunk {
   let core: Set<string> | undefined;
   return (id, { getModuleIds, getModuleInfo }) => {
     const isMain = (each: string): boolean => /runtime[\\/]index\.ts$/.test(each);
     if (!core) {
-      core = new Set([...getModuleIds()].filter(isMain));
+      core = new Set([...getModuleIds()].filter((each) => isMain(each) || SHARED_WITH_ADAPTER.test(each)));
       for (const each of core) for (const next of getModuleInfo(each)?.importedIds ?? []) core.add(next);
     }
     // A chunk of its own keeps our code that uses it readable.

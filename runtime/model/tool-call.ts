@@ -17,7 +17,8 @@ export function toolCallFrom(id: string, tool: string, json: string, wasParsed =
   try {
     const input = JSON.parse(json.trim() || "{}") ?? {};
     const isObject = typeof input === "object" && !Array.isArray(input);
-    if (isObject && fits(input, MAX_DEPTH)) {
+    // Each level takes two characters, so a short text cannot be too deep.
+    if (isObject && (json.length <= 2 * MAX_DEPTH || fits(input, MAX_DEPTH))) {
       const limit = wasParsed ? Number.MAX_SAFE_INTEGER : undefined;
       const number = alteredNumberIn(json, limit)?.replace(/^(.{60}).+/, "$1...");
       if (!number) return { ...call, input };

@@ -1,8 +1,8 @@
 export function isPlain(value: unknown): value is Record<string, unknown> {
   if (typeof value !== "object" || value === null) return false;
   const prototype = Object.getPrototypeOf(value);
-  // Not compared with `Object.prototype`, as a test runner's sandbox has one of its own.
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
+  // A test runner's sandbox has an `Object.prototype` of its own.
+  return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
 /** A deep copy of everything that arguments decode to. Anything else, such as a class instance, is shared. */

@@ -48,6 +48,9 @@ export function resolveTools(source: ToolSource, tools: BoundTool[] = [], changi
   if (members && FOLLOW in (target as object)) changing?.push(target as object);
   if (members) for (const member of members) resolveTools(member, tools, changing);
   else if (target instanceof BoundTool) tools.push(target);
-  else for (const definition of [definitionsOf(source)].flat()) tools.push(toolFrom(definition));
+  else {
+    const found = definitionsOf(source);
+    for (const definition of Array.isArray(found) ? found : [found]) tools.push(toolFrom(definition));
+  }
   return tools;
 }

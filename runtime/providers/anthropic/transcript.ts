@@ -27,10 +27,12 @@ const isServerWork = (part: Part): boolean =>
 /** Thinking is bound to all that came before it. Under any other `binding`, the API would refuse it. */
 function write({ role: ours, content: parts }: Message, binding: string | undefined): Written {
   const role = ours === "assistant" ? ours : "user";
-  const content = parts.flatMap((part: Part) => {
-    if (part.type === "thinking" && part.native?.anthropic?.binding !== binding) return [];
-    return toBlock(inKeyOrder(part)) ?? [];
-  });
+  const content: Wire[] = [];
+  for (const part of parts) {
+    const isStale = part.type === "thinking" && part.native?.anthropic?.binding !== binding;
+    const block = isStale ? undefined : toBlock(inKeyOrder(part));
+    if (block) content.push(block);
+  }
   return { role, content, json: serialise({ role, content }), writtenUnder: binding };
 }
 
@@ -91,8 +93,8 @@ export class Transcripts {
       if (message?.role === "user") messages[index] = { json: withMark(message, cacheMark) };
     };
     // A turn of many calls would hide the last request's entry, so that place is marked again.
-    const lastTurn = sent.slice(-2).flatMap(({ content }) => content);
-    if (lastTurn.length >= LOOK_BACK) mark(sent.length - 3);
+    const blocksInLastTurn = (sent.at(-2)?.content.length ?? 0) + (sent.at(-1)?.content.length ?? 0);
+    if (blocksInLastTurn >= LOOK_BACK) mark(sent.length - 3);
     // The request's own mark follows its last block. Bedrock refuses that, and takes one on the block.
     const isOnBlock = route === "Bedrock";
     if (isOnBlock) mark(sent.length - 1);
