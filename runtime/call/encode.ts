@@ -8,7 +8,8 @@ import type { ToolDefinition } from "../tools/definition.ts";
 
 /** A result as the encoder takes it. A method that returns `this` returns nothing: its fields are its own business. */
 export function returnedBy({ spec, owner }: ToolDefinition, { result, isReplaced }: Success): Returned {
-  const value = result === owner ? undefined : result;
+  const isNothing = result === owner || (spec?.void && !isReplaced);
+  const value = isNothing ? undefined : result;
   return { value, owner, schema: isReplaced ? undefined : spec?.returns?.schema };
 }
 

@@ -113,7 +113,7 @@ export class JsonWriter {
     if (Symbol.toStringTag in value && !view && Object.keys(value).length === 0) {
       return this.#text(`[${value[Symbol.toStringTag]}]`);
     }
-    return this.#record(value, view);
+    return this.#record(value, view, view?.instanceKeys);
   }
 
   #noteIfLive(value: unknown): boolean {
@@ -148,8 +148,9 @@ export class JsonWriter {
     return this.#fromEnd ? list.reverse() : list;
   }
 
-  #record(source: object, view: View | undefined): Json {
-    const keys = view?.keys ?? Object.keys(source);
+  #record(source: object, view: View | undefined, shown = view?.keys): Json {
+    if (view && !view.allowsObject) return this.#text("[Withheld: the return type has no object here]");
+    const keys = shown ?? Object.keys(source);
     const record: Record<string, Json> = {};
     for (const key of this.#fromEnd ? keys.toReversed() : keys) {
       const value = (source as Record<string, unknown>)[key];

@@ -68,8 +68,10 @@ async function firstOf(source: Source): Promise<unknown> {
 /** The value that `source` stands for. `limit` is how many characters of it a model can be sent. */
 export function readSource(source: Source, onPiece: OnPiece, limit: number): Promise<unknown> | unknown {
   // A network's socket is no answer, and reading it would take data from its owner. A child process's output is one.
-  const { remoteAddress, pending } = Object(source);
+  const { remoteAddress, pending, readableEnded } = Object(source);
   if (remoteAddress || ("remoteAddress" in source && pending)) return source;
+  // An HTTP client has read its response already, so the stream would pass for an empty answer.
+  if (readableEnded) return source;
   if (isStream(source)) return readStream(source, onPiece, limit);
   if (hasMethod(source, "byPage")) return firstOf((source as unknown as { byPage(): Source }).byPage());
   const page = pageIn(source);

@@ -1,10 +1,14 @@
 /** What a return type shows of a value, in a form that the JSON writer can follow. */
 import type { JsonSchema } from "../spec/spec.ts";
 
+const isClosed = (object: JsonSchema): boolean => object.additionalProperties === false;
+
 /** One place in a return type. A union shows what any of its members shows. `undefined` stands for all of a value. */
 export class View {
   /** The only properties to send, if every object here is closed. */
   readonly keys: readonly string[] | undefined;
+  /** The same for a class's instance. In an inferred union its class is closed, though a literal beside it is not. */
+  readonly instanceKeys: readonly string[] | undefined;
   readonly #root: JsonSchema;
   readonly #objects: JsonSchema[];
   readonly #arrays: JsonSchema[];
@@ -19,7 +23,13 @@ export class View {
     this.#arrays = arrays;
     this.#named = new Set(objects.flatMap((object) => Object.keys(object.properties ?? {})));
     this.#tupleLength = Math.max(0, ...arrays.map((array) => array.prefixItems?.length ?? 0));
-    if (objects.every((object) => object.additionalProperties === false)) this.keys = [...this.#named];
+    if (objects.every(isClosed)) this.keys = [...this.#named];
+    const hasOnlyNames = objects.every((object) => object.properties && !object.additionalProperties);
+    this.instanceKeys = hasOnlyNames && objects.some(isClosed) ? [...this.#named] : this.keys;
+  }
+
+  get allowsObject(): boolean {
+    return this.#objects.length > 0;
   }
 
   property(name: string): View | undefined {
@@ -61,7 +71,7 @@ function viewOfAny(schemas: JsonSchema[], root: JsonSchema): View | undefined {
     else if (types.includes("array")) arrays.push(schema);
     else if (!schema.type && !schema.enum && !("const" in schema)) return undefined;
   }
-  return objects.length + arrays.length > 0 ? new View(objects, arrays, root) : undefined;
+  return schemas.length > 0 ? new View(objects, arrays, root) : undefined;
 }
 
 const views = new WeakMap<JsonSchema, View | undefined>();

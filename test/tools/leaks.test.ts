@@ -98,6 +98,30 @@ describe("a written return type", () => {
     }
   });
 
+  test("sends no object where it has none, and nothing if it is void", async () => {
+    const untyped = JSON.parse(JSON.stringify(row));
+    /** Get the post. @tool */
+    const getPost = (): { author: string; at: Date } => ({ author: untyped, at: new Date(0) });
+    /** Save the user. @tool */
+    const save = async (): Promise<void> => untyped;
+    const post = { author: "[Withheld: the return type has no object here]", at: "1970-01-01T00:00:00.000Z" };
+    expect([JSON.parse((await told(only(getPost))).text), (await told(only(save))).text]).toEqual([post, "Done."]);
+  });
+
+  test("is not needed to keep private members out of a union", async () => {
+    class Account {
+      constructor(
+        readonly name: string,
+        private readonly password: string,
+      ) {}
+      matches = (given: string) => given === this.password;
+    }
+    const failure: { error: string } = Object.assign({ error: "None." }, { hint: "Look again." });
+    /** Find the accounts. @tool */
+    const find = () => [new Account("Ada", "secret"), failure];
+    expect((await told(only(find))).text).toBe('[{"name":"Ada"},{"error":"None.","hint":"Look again."}]');
+  });
+
   test("does not cut a hook's replacement", async () => {
     const noted = tool(only(getUser), { postHook: () => ({ note: "new" }) });
     expect((await told(noted)).text).toBe('{"note":"new"}');
@@ -238,6 +262,12 @@ describe("a result in pieces", () => {
     expect(await textFor(new Response("hello").body)).toBe("hello");
     const child = probe(() => spawn(process.execPath, ["-p", "'hello'"]).stdout);
     expect((await told(child)).text).toBe("hello\n");
+  });
+
+  test("a stream that an HTTP client has read already is withheld, and no empty answer", async () => {
+    const response = Readable.from(["hello"]);
+    Object.assign(response, { body: await response.toArray() });
+    expect(await textFor(response)).toContain("withheld");
   });
 
   test("an endless stream is cut and closed", async () => {
