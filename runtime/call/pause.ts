@@ -17,10 +17,11 @@ const fingerprints = new WeakMap<ToolDefinition, string>();
 
 /** Changes when a deploy changes what the tool's arguments mean. */
 export function fingerprintOf(definition: ToolDefinition): string {
-  const { description, schema, options } = definition;
+  const { description, schema, options, spec } = definition;
   // A `fixed` value is not shown, but it can say whose account is charged.
   const meaning = options.fixed ? [schema, toJson(options.fixed)] : schema;
-  const fingerprint = fingerprints.get(definition) ?? checksum(description, canonicalJson(meaning));
+  const defaults = spec?.defaults ?? "";
+  const fingerprint = fingerprints.get(definition) ?? checksum(description, canonicalJson(meaning) + defaults);
   fingerprints.set(definition, fingerprint);
   return fingerprint;
 }

@@ -64,5 +64,5 @@ export const overriddenPause = (owner: object, method: string, option: string): 
 export const reachedWithoutPause = (pausing: string, caller: string): ToolwrightError =>
   fault(
     "lost-pause",
-    `"${pausing}" pauses, and did not run: it was reached from a call of "${caller}", which does not. Give "${caller}" a pause, or requiresConfirmation: false if none is meant.`,
+    `"${pausing}" pauses, and did not run: it was reached from a call of "${caller}", which does not. Give "${caller}" a pause, or requiresConfirmation: false if none is meant. If this is your own job in a queue that the tool shares, wrap the job in AsyncResource.bind.`,
   );

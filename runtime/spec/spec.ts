@@ -131,8 +131,10 @@ export interface ToolSpec extends TypeSpec {
   closure?: true;
   /** Absent when the return type says nothing, as `unknown` does, and when `void` is set. */
   returns?: Returns;
-  /** The optional top-level properties whose default is an expression, which only the function can work out. */
+  /** The optional properties whose default only the function can work out. A nested one's keys are joined by dots. */
   computed?: string[];
+  /** A hash of the code of those defaults. */
+  defaults?: string;
   /** Set when the function returns nothing. */
   void?: true;
   /** Each `@example` that is a whole input. */

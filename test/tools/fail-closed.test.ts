@@ -1,5 +1,5 @@
 /** A guard that cannot know an argument's value does not let the call through. */
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { Agent, schemaOf, type ToolArguments, tool, toolsOf } from "../../runtime/index.ts";
 import { scriptedModel } from "../../runtime/testing/index.ts";
 import { fault, only, play } from "./support.ts";
@@ -79,4 +79,51 @@ test("a Standard Schema gives an issue's path as keys, and no output schema that
   const target = { target: "draft-2020-12" };
   expect(plain.jsonSchema.output(target)).toEqual(plain.jsonSchema.input(target));
   expect(() => schemaOf<{ at: Date }>()["~standard"].jsonSchema.output(target)).toThrow(/not JSON/);
+});
+
+/** Pay. @tool */
+const payAll = (lines: { amount: number; memo?: string }[], tags: Record<string, string> = {}): number =>
+  lines.length + Object.keys(tags).length;
+
+test.each<[string, (args: ToolArguments) => unknown, boolean]>([
+  ["a renamed one", (args) => read("cents")(args.lines[0]), true],
+  ["an absent optional one", (args) => read("memo")(args.lines[0]), false],
+  ["any key of a record", (args) => read("team")(args.tags), false],
+])("of nested properties, a guard that reads %s pauses: %s", async (_, reads, pauses) => {
+  const guarded = tool(only(payAll), { requiresConfirmation: (args) => !!reads(args) });
+  const { run } = await play([guarded], [{ tool: "payAll", args: { lines: [{ amount: 1 }] } }]);
+  expect(run.status).toBe(pauses ? "paused" : "done");
+});
+
+describe("a default that the schema cannot hold", () => {
+  type Input = { how: { dryRun?: boolean }; limit?: number };
+  const wipe = { name: "wipe", description: "Wipe.", requiresConfirmation: true } as const;
+  const before = tool(({ how: { dryRun = true }, limit = 2 * 5 }: Input) => `${dryRun} ${limit}`, { ...wipe });
+  const call = { tool: "wipe", args: { how: {} }, id: "a" };
+
+  test.each([
+    ["nested", tool(({ how: { dryRun = false }, limit = 2 * 5 }: Input) => `${dryRun} ${limit}`, { ...wipe }), true],
+    ["computed", tool(({ how: { dryRun = true }, limit = 2 * 50 }: Input) => `${dryRun} ${limit}`, { ...wipe }), true],
+    ["no", tool(({ how: { dryRun = true }, limit = 2 * 5 }: Input) => `${limit} ${dryRun}`, { ...wipe }), false],
+  ])("asks again after a deploy that changes %s default", async (_, after, asks) => {
+    const { run } = await play(toolsOf(before), [call]);
+    const agent = new Agent(scriptedModel(["Done."]), { tools: [after] });
+    const { pending } = await agent.resume(run.state, { a: { approve: true } });
+    expect(pending).toMatchObject(asks ? [{ changed: true }] : []);
+  });
+
+  test("makes a guard that reads it pause", async () => {
+    const guarded = tool(only(before), { requiresConfirmation: (args) => args.how.dryRun === true });
+    await expect(guarded.call({ how: {} })).rejects.toEqual(fault("needs-answer"));
+    expect(await guarded.call({ how: { dryRun: false } })).toBe("false 10");
+  });
+});
+
+test("a function that edits its arguments changes neither what is shown nor what runs", async () => {
+  const guarded = tool(only(payAll), { requiresConfirmation: ({ lines }) => lines.pop().amount > 5 });
+  const args = { lines: [{ amount: 7 }, { amount: 8 }], tags: {} };
+  const { run } = await play([guarded], [{ tool: "payAll", args, id: "a" }]);
+  expect(run.pending).toMatchObject([{ args }]);
+  const agent = new Agent(scriptedModel(["Done."]), { tools: [guarded] });
+  expect((await agent.resume(run.state, { a: { approve: true } })).toolCalls).toMatchObject([{ result: 2 }]);
 });

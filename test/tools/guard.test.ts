@@ -1,4 +1,5 @@
 /** A function that pauses never runs unasked during another tool's call, however the code around it is arranged. */
+import { AsyncResource } from "node:async_hooks";
 import { execFile } from "node:child_process";
 import { EventEmitter, once } from "node:events";
 import { stat } from "node:fs";
@@ -304,6 +305,14 @@ describe("what must still run", () => {
       onTestFinished(() => clearInterval(timer));
     }).call();
     await inCallback((job) => jobs.push(job));
+    expect(paid).toEqual([1]);
+  });
+
+  test("your own bound job, in a queue that starts each job from the one before", async () => {
+    const jobs: (() => void)[] = [];
+    const calling = toolThatRuns(() => sleep(5).then(() => jobs.pop()?.())).call();
+    await inCallback((job) => jobs.push(AsyncResource.bind(job)));
+    await calling;
     expect(paid).toEqual([1]);
   });
 

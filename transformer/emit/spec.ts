@@ -1,5 +1,4 @@
 /** The last phase begins: what was read of a tool becomes its spec. */
-import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import { narrowingOf } from "../../runtime/spec/merge.ts";
 import { type KitSpec, type Refusal, SPEC_VERSION, type ToolSpec } from "../../runtime/spec/spec.ts";
@@ -9,10 +8,8 @@ import type { Context } from "../context.ts";
 import { type Candidate, isRequest, type KitRequest, type ToolRequest } from "../find/findings.ts";
 import { storedOptions } from "../find/written-options.ts";
 import type { ToolTypes } from "../signature/index.ts";
+import { hash } from "../source/hash.ts";
 import { isGuardedAtRunTime } from "./guards.ts";
-
-const hash = (text: string, length: number): string =>
-  createHash("sha256").update(text).digest("base64url").slice(0, length);
 
 const sourceHash = (text: string): string => hash(text.replace(/^\uFEFF|\r(?=\n)/g, ""), 8);
 

@@ -1,22 +1,38 @@
-/** A default that is an expression has no place in a schema, but a guard must know that "absent" is not `undefined`. */
+/**
+ * A default that is an expression, or that stands in a nested pattern, has no place in the schema. But a guard must know
+ * that "absent" is not `undefined` there, and an approval must not outlast a change of it.
+ */
 import type { ToolSpec } from "../../runtime/spec/spec.ts";
 import { listOf, type Syntax } from "../compiler/syntax.ts";
+import { hash } from "../source/hash.ts";
 import type { Input } from "./input-schema.ts";
 import type { Parameter } from "./parameters.ts";
 
-const hasDefault = (node: Syntax | undefined): boolean =>
-  !!node?.initializer && node.initializer.getText() !== "undefined";
-
-/** The parameter's own name, or those in the pattern that destructures it, where a default is written. */
-function namesWithDefaults({ name, declaration }: Parameter): string[] {
-  if (name !== undefined) return hasDefault(declaration) ? [name] : [];
-  const elements = listOf(declaration?.name?.elements).filter(hasDefault);
-  return elements.flatMap((element) => (element.propertyName ?? element.name)?.text ?? []);
+interface WrittenDefault {
+  keys: string[];
+  text: string;
 }
 
-export function computedDefaults(root: Input["root"], parameters: readonly Parameter[]): Pick<ToolSpec, "computed"> {
-  const isComputed = (name: string): boolean =>
-    Object.hasOwn(root.properties, name) && root.properties[name]?.default === undefined;
-  const computed = parameters.flatMap(namesWithDefaults).filter(isComputed);
-  return computed.length > 0 ? { computed } : {};
+/** The defaults of a parameter or of an element of a pattern, and those in the pattern that destructures it further. */
+function defaultsIn(node: Syntax | undefined, keys: string[]): WrittenDefault[] {
+  const text = node?.initializer?.getText().replace(/\s/g, "") ?? "undefined";
+  const own = text === "undefined" || keys.length === 0 ? [] : [{ keys, text }];
+  const inner = listOf(node?.name?.elements).flatMap((element) => {
+    const key = (element.propertyName ?? element.name)?.text;
+    return key === undefined ? [] : defaultsIn(element, [...keys, key]);
+  });
+  return [...own, ...inner];
+}
+
+export function computedDefaults(
+  root: Input["root"],
+  parameters: readonly Parameter[],
+): Pick<ToolSpec, "computed" | "defaults"> {
+  const isComputed = ({ keys: [name = "", nested] }: WrittenDefault): boolean =>
+    Object.hasOwn(root.properties, name) && (nested !== undefined || root.properties[name]?.default === undefined);
+  const found = parameters
+    .flatMap(({ name, declaration }) => defaultsIn(declaration, name === undefined ? [] : [name]))
+    .filter(isComputed);
+  if (found.length === 0) return {};
+  return { computed: found.map(({ keys }) => keys.join(".")), defaults: hash(JSON.stringify(found), 8) };
 }
