@@ -27,7 +27,9 @@ test("a value is accepted only if it is assignable", () => {
   const functions = texts.map((text, index) => `/** Go. @tool */ function t${index}(value: ${text}, other?: 1) {}`);
   const { tools, diagnostics } = analyzeSource([OPERATORS, ...functions].join("\n"), { compilerOptions });
   const refusals = diagnostics.filter(({ severity }) => severity === "error").map(({ message }) => message);
-  expect(refusals.filter((message) => !/no JSON value|lists of different items/.test(message))).toEqual([]);
+  expect(refusals.filter((message) => !/no JSON value|lists of different items|does not allow/.test(message))).toEqual(
+    [],
+  );
   expect(tools.length).toBeGreaterThan(texts.length * 0.7);
 
   const claims = tools.flatMap(({ spec }) => {

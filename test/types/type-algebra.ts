@@ -21,51 +21,47 @@ const LEAVES = ["string", "number", "boolean", "null", '"x"', '"y"', "1", "objec
 const ONE = ["Partial", "Required", "Readonly", "NonNullable", "Unwrap", "Box", "Copy", "Array", "List"];
 const ON_OBJECTS = ["Partial", "Required", "Readonly", "Rekey", "Lists", "Values"];
 
-/** In `{ a: string } & Record<string, number>`, `a` is read as it is declared, though the compiler has no such value. */
-const isRecordWithNames = (text: string): boolean => /Record</.test(text) && / & /.test(text) && /\{/.test(text);
-
-export const types = fc
-  .letrec<Record<"type" | "union" | "literal" | "object", string>>((tie) => {
-    const pair = (name: "type" | "union" | "object") => fc.tuple(tie(name), tie(name));
-    const applied = (names: string[], to: "type" | "object") =>
-      fc.tuple(fc.constantFrom(...names), tie(to)).map(([name, type]) => `${name}<${type}>`);
-    const field = fc.tuple(fc.constantFrom(...KEYS), fc.constantFrom("", "", "?"), tie("type"));
-    return {
-      union: pair("type").map(([a, b]) => `(${a} | ${b})`),
-      literal: fc
-        .uniqueArray(field, { minLength: 1, selector: ([key]) => key })
-        .map((fields) => `{ ${fields.map(([key, mark, type]) => `${key}${mark}: ${type}`).join("; ")} }`),
-      object: fc.oneof(
-        { maxDepth: 3, depthIdentifier: "type" },
-        { weight: 3, arbitrary: tie("literal") },
-        { weight: 2, arbitrary: pair("object").map(([a, b]) => `(${a} & ${b})`) },
-        tie("object").map((type) => `(object & ${type})`),
-        pair("object").map(([a, b]) => `(${a} | ${b})`),
-        fc.tuple(tie("literal"), tie("object")).map(([a, b]) => `Merge<${a}, ${b}>`),
-        applied(ON_OBJECTS.slice(0, -1), "object"),
-        fc
-          .tuple(fc.constantFrom("Omit", "Take"), tie("object"), fc.constantFrom(...KEYS))
-          .map(([name, type, key]) => `${name}<${type}, "${key}">`),
-        tie("object").map((type) => `Without<${type}, string>`),
-      ),
-      type: fc.oneof(
-        { maxDepth: 3, depthIdentifier: "type" },
-        { weight: 2, arbitrary: fc.constantFrom(...LEAVES) },
-        { weight: 4, arbitrary: tie("object") },
-        { weight: 2, arbitrary: tie("union") },
-        pair("union").map(([a, b]) => `(${a} & ${b})`),
-        applied(ONE, "type"),
-        applied(ON_OBJECTS, "object"),
-        pair("type").map(([a, b]) => `[${a}, ${b}?]`),
-        pair("type").map(([a, b]) => `(${a}[] & [${b}, ...${a}[]])`),
-        tie("type").map((type) => `Record<string, ${type}>`),
-        fc
-          .tuple(fc.constantFrom("Exclude", "Extract"), tie("union"), fc.constantFrom(...LEAVES))
-          .map(([name, type, other]) => `${name}<${type}, ${other}>`),
-      ),
-    };
-  })
-  .type.filter((text) => !isRecordWithNames(text));
+export const types = fc.letrec<Record<"type" | "union" | "literal" | "object", string>>((tie) => {
+  const pair = (name: "type" | "union" | "object") => fc.tuple(tie(name), tie(name));
+  const applied = (names: string[], to: "type" | "object") =>
+    fc.tuple(fc.constantFrom(...names), tie(to)).map(([name, type]) => `${name}<${type}>`);
+  const field = fc.tuple(fc.constantFrom(...KEYS), fc.constantFrom("", "", "?"), tie("type"));
+  return {
+    union: pair("type").map(([a, b]) => `(${a} | ${b})`),
+    literal: fc
+      .uniqueArray(field, { minLength: 1, selector: ([key]) => key })
+      .map((fields) => `{ ${fields.map(([key, mark, type]) => `${key}${mark}: ${type}`).join("; ")} }`),
+    object: fc.oneof(
+      { maxDepth: 3, depthIdentifier: "type" },
+      { weight: 3, arbitrary: tie("literal") },
+      { weight: 2, arbitrary: pair("object").map(([a, b]) => `(${a} & ${b})`) },
+      fc.tuple(tie("object"), tie("type")).map(([a, b]) => `(${a} & Record<string, ${b}>)`),
+      tie("object").map((type) => `(object & ${type})`),
+      pair("object").map(([a, b]) => `(${a} | ${b})`),
+      fc.tuple(tie("literal"), tie("object")).map(([a, b]) => `Merge<${a}, ${b}>`),
+      applied(ON_OBJECTS.slice(0, -1), "object"),
+      fc
+        .tuple(fc.constantFrom("Omit", "Take"), tie("object"), fc.constantFrom(...KEYS))
+        .map(([name, type, key]) => `${name}<${type}, "${key}">`),
+      tie("object").map((type) => `Without<${type}, string>`),
+    ),
+    type: fc.oneof(
+      { maxDepth: 3, depthIdentifier: "type" },
+      { weight: 2, arbitrary: fc.constantFrom(...LEAVES) },
+      { weight: 4, arbitrary: tie("object") },
+      { weight: 2, arbitrary: tie("union") },
+      pair("union").map(([a, b]) => `(${a} & ${b})`),
+      applied(ONE, "type"),
+      applied(ON_OBJECTS, "object"),
+      pair("type").map(([a, b]) => `[${a}, ${b}?]`),
+      pair("type").map(([a, b]) => `(${a}[] & [${b}, ...${a}[]])`),
+      tie("type").map((type) => `Record<string, ${type}>`),
+      fc
+        .tuple(fc.constantFrom("Exclude", "Extract"), tie("union"), fc.constantFrom(...LEAVES))
+        .map(([name, type, other]) => `${name}<${type}, ${other}>`),
+    ),
+  };
+}).type;
 
 const STRAYS = fc.constantFrom<unknown>("x", "z", 1, 2.5, true, null, [], ["x"], [1], {}, { a: "x" }, { b: 1 });
 
@@ -81,13 +77,13 @@ export function valuesFor(schema: JsonSchema, root = schema): fc.Arbitrary<unkno
       const rest = fc.array(inner(schema.items), { maxLength: schema.maxItems === undefined ? 2 : 0 });
       return fc.tuple(first, rest).map((parts) => parts.flat());
     }
-    if (type === "object" && schema.additionalProperties !== false) {
-      return fc.dictionary(fc.constantFrom(...KEYS), inner(schema.additionalProperties));
-    }
     if (type !== "object")
       return { string: fc.constant("z"), number: fc.constant(2.5), null: fc.constant(null) }[type] ?? STRAYS;
     const properties = Object.entries(schema.properties ?? {}).map(([key, each]) => [key, inner(each)]);
-    return fc.record(Object.fromEntries(properties), { requiredKeys: schema.required ?? [] });
+    const named = fc.record(Object.fromEntries(properties), { requiredKeys: schema.required ?? [] });
+    if (schema.additionalProperties === false) return named;
+    const others = fc.dictionary(fc.constantFrom(...KEYS), inner(schema.additionalProperties));
+    return fc.tuple(others, named).map((parts) => Object.assign({}, ...parts));
   };
   return fc.oneof(...[schema.type].flat().map(ofType));
 }

@@ -102,4 +102,9 @@ export const TYPE_FAULTS = {
     fix: "Give the schema itself as the input of defineTool, or write the rules as tags.",
     warning: true,
   },
+  indexConflict: {
+    code: 990220,
+    cause: '"{path}" of tool "{tool}" has a type that the index signature of its object does not allow.',
+    fix: "Add its type to the index signature, or move the other keys into a property of their own.{suggestion}",
+  },
 } as const satisfies Record<string, CatalogueEntry>;

@@ -7,6 +7,10 @@ import { hasModifier } from "../source/text.ts";
 export interface Field extends Property {
   type: Type;
   declarations: readonly Syntax[];
+  /** The members to read in place of those of `type`, where the rest of its object rules some out. */
+  members?: Type[] | undefined;
+  /** Set when an index signature rules out all of them. */
+  hasConflict?: boolean;
 }
 
 export const fieldsOf = (compiler: Compiler, type: Type): Field[] =>
@@ -17,6 +21,27 @@ export const fieldsOf = (compiler: Compiler, type: Type): Field[] =>
     type: compiler.typeOf(entity),
     declarations: compiler.declarationsOf(entity),
   }));
+
+/** The type of the property `name`, or none if `holder` lacks it. */
+export const typesOfProperty = (compiler: Compiler, holder: Type, name: string): Type[] =>
+  compiler.propertiesOf(holder).flatMap(({ entity }) => (entity.name === name ? [compiler.typeOf(entity)] : []));
+
+/** Whether the standard library declares a property, as it does the methods of a list or a string. */
+export const isStandard = (compiler: Compiler, { entity }: Property): boolean =>
+  compiler.filesOf(entity).some(compiler.isStandardLibrary);
+
+export function isMapped(compiler: Compiler, type: Type): boolean {
+  const entity = compiler.typeKind(type) === "object" ? compiler.entityOf(type) : undefined;
+  return entity?.name === "__type" && compiler.kind(compiler.declarationsOf(entity)[0]) === "MappedType";
+}
+
+/** The type of the items of an interface or a class that extends `Array`, as of `Array` itself. */
+export function arrayItemsOf(compiler: Compiler, type: Type): Type | undefined {
+  const index = compiler.indexesOf(type).find(({ key }) => compiler.typeKind(key) === "number");
+  const isArrayMethod = (property: Property): boolean =>
+    /^(concat|every)$/.test(property.entity.name) && isStandard(compiler, property);
+  return index && compiler.propertiesOf(type).filter(isArrayMethod).length === 2 ? index.value : undefined;
+}
 
 /** The property under which typia's tags keep their facts. */
 export const TYPIA_TAG = "typia.tag";

@@ -58,7 +58,7 @@ export function startReading(session: Session, tool: string, faults: Diagnostic[
     schemas: 0,
     isForeignFile: (fileName) => isInstalled(fileName) || session.compiler.isStandardLibrary(fileName),
     unfold: (node, scope) => unfold(reading, node, scope),
-    readType: (type, hint, place) => readType(reading, type, hint, place),
+    readType: (type, hint, place, members) => readType(reading, type, hint, place, members),
   };
   return reading;
 }

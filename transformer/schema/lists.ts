@@ -1,10 +1,13 @@
 /** Arrays, tuples, and the platform's classes that travel as JSON. */
-import type { Compiler, Property, Type } from "../compiler/port.ts";
+import type { Compiler, Type } from "../compiler/port.ts";
 import { platformName } from "../source/known-names.ts";
 import { membersOf, partsOf } from "../source/nodes.ts";
 import { type Draft, fingerprint, isAnything } from "./draft.ts";
-import { type Field, fieldsOf } from "./fields.ts";
+import { arrayItemsOf, type Field, fieldsOf, isMapped, isStandard, typesOfProperty } from "./fields.ts";
+import { withoutCrossed } from "./intersections.ts";
+import { NO_VALUE } from "./narrowing.ts";
 import { below, type Place, type Reading, refuse } from "./reading.ts";
+import { commonMembers } from "./within.ts";
 import { type Choice, type Hint, intersect } from "./written/hints.ts";
 import { itemsOf } from "./written/inside.ts";
 
@@ -33,8 +36,9 @@ export function readPlatformType(reading: Reading, type: Type, choice: Choice | 
   const name = platformName(reading.session, type);
   switch (name) {
     case "Array": {
-      const isEmpty = compiler.typeKind(compiler.typeArgumentsOf(type)[0] as Type) === "never";
-      if (isEmpty) return place.inferred ? refuse(reading, "implicitAny", place, {}) : { type: "array", maxItems: 0 };
+      const hasNoItems = compiler.typeKind(compiler.typeArgumentsOf(type)[0] as Type) === "never";
+      if (hasNoItems)
+        return place.inferred ? refuse(reading, "implicitAny", place, {}) : { type: "array", maxItems: 0 };
       return { type: "array", items: unlessAnything(argument(0, "[]")) };
     }
     case "Set":
@@ -75,25 +79,14 @@ export function readTuple(reading: Reading, type: Type, choice: Choice | undefin
   };
 }
 
-/** The type of the items of an interface or a class that extends `Array`, as of `Array` itself. */
-export function arrayItemsOf(compiler: Compiler, type: Type): Type | undefined {
-  const index = compiler.indexesOf(type).find(({ key }) => compiler.typeKind(key) === "number");
-  const isArrayMethod = ({ entity }: Property): boolean =>
-    /^(concat|every)$/.test(entity.name) && compiler.filesOf(entity).some(compiler.isStandardLibrary);
-  return index && compiler.propertiesOf(type).filter(isArrayMethod).length === 2 ? index.value : undefined;
-}
-
-/** What each list among the parts of `type` asks of the item at `position`, beyond what its properties say. */
-function restTypesAt(compiler: Compiler, type: Type, position: number): Type[] {
+/** What each of the parts of `type` asks of the item at `position`. */
+function itemTypesAt(compiler: Compiler, type: Type, position: number): Type[] {
   return partsOf(compiler, type).flatMap((part) => {
-    if (compiler.typeKind(part) !== "tuple") return arrayItemsOf(compiler, part) ?? [];
-    const rest = compiler.elementsOf(part).findIndex(({ arity }) => arity === "rest");
-    return rest >= 0 && rest <= position
-      ? compiler
-          .elementsOf(part)
-          .slice(rest)
-          .map((each) => each.type)
-      : [];
+    const own = typesOfProperty(compiler, part, String(position));
+    if (compiler.typeKind(part) !== "tuple") return own.concat(arrayItemsOf(compiler, part) ?? []);
+    if (own.length > 0) return own;
+    const last = compiler.elementsOf(part).at(-1);
+    return last?.arity === "rest" ? last.type : [];
   });
 }
 
@@ -104,32 +97,31 @@ function restTypesAt(compiler: Compiler, type: Type, position: number): Type[] {
 export function readCombinedList(reading: Reading, type: Type, choice: Choice | undefined, place: Place): Draft {
   const { compiler } = reading.session;
   const fields = fieldsOf(compiler, type);
-  const isExtra = ({ entity, optional, unnamed }: Field): boolean =>
-    !optional &&
-    !unnamed &&
-    !/^(\d+$|length$|_)/.test(entity.name) &&
-    !compiler.filesOf(entity).some(compiler.isStandardLibrary);
+  const isExtra = (field: Field): boolean =>
+    !field.optional && !field.unnamed && !/^(\d+$|length$|_)/.test(field.entity.name) && !isStandard(compiler, field);
   const hasItemsAfterRest = (part: Type): boolean =>
     compiler.typeKind(part) === "tuple" &&
     compiler
       .elementsOf(part)
       .slice(0, -1)
       .some(({ arity }) => arity === "rest");
-  if (fields.some(isExtra) || compiler.indexesOf(type).some(({ key }) => compiler.typeKind(key) !== "number"))
-    return refuse(reading, "unsupportedType", place, { what: "a list with properties of its own" });
+  if (fields.some(isExtra) || compiler.indexesOf(type).some(({ key }) => compiler.typeKind(key) !== "number")) {
+    // Nobody wrote such a list if it is a mapped type's copy of an impossible intersection.
+    const what = isMapped(compiler, type) ? NO_VALUE : "a list with properties of its own";
+    return refuse(reading, "unsupportedType", place, { what });
+  }
   if (partsOf(compiler, type).some(hasItemsAfterRest))
     return refuse(reading, "unsupportedType", place, { what: AFTER_REST });
 
-  const written = (choice?.atoms ?? []).map((atom) => itemsOf(reading, { atoms: [atom], aliases: [] }));
-  const readItem = (position: number, step: string, own: Type[]): Draft => {
-    const types = [...own, ...restTypesAt(compiler, type, position)];
-    const isWithin = (a: Type, b: Type): boolean =>
-      membersOf(compiler, a).every((each) => compiler.typeKind(each) === "undefined" || compiler.isAssignable(each, b));
-    const narrowest = types.find((a) => types.every((b) => isWithin(a, b)));
-    if (!narrowest)
+  const hints = (choice?.atoms ?? []).map((atom) => itemsOf(reading, { atoms: [atom], aliases: [] }));
+  const readItem = (position: number, step: string, item: Type): Draft => {
+    const written = itemTypesAt(compiler, type, position);
+    const members = commonMembers(compiler, withoutCrossed(compiler, membersOf(compiler, item), written), written);
+    if (members.length === 0) {
       return refuse(reading, "unsupportedType", place, { what: "an intersection of lists of different items" });
-    const hint = written.reduce((all: Hint, hints) => intersect(all, hints[position] ?? hints.at(-1) ?? []), []);
-    return reading.readType(narrowest, hint, below(place, step));
+    }
+    const hint = hints.reduce((all: Hint, each) => intersect(all, each[position] ?? each.at(-1) ?? []), []);
+    return reading.readType(item, hint, below(place, step), members);
   };
 
   const byName = new Map(fields.map((field) => [field.entity.name, field]));
@@ -137,11 +129,15 @@ export function readCombinedList(reading: Reading, type: Type, choice: Choice | 
   const isBounded = lengths.every((each) => compiler.typeKind(each) === "literal");
   const counts = isBounded ? lengths.map((each) => Number(compiler.literalOf(each))) : [];
   const maxItems = isBounded ? Math.max(...counts) : undefined;
+  if (byName.get(`${maxItems}`)?.optional === false) {
+    return refuse(reading, "unsupportedType", place, { what: NO_VALUE });
+  }
   const first: Field[] = [];
   while (byName.has(`${first.length}`) && first.length !== maxItems) first.push(byName.get(`${first.length}`) as Field);
-  const prefixItems = first.map((field, position) => readItem(position, `[${position}]`, [field.type]));
+  const prefixItems = first.map((field, position) => readItem(position, `[${position}]`, field.type));
   const required = first.findLastIndex(({ optional }) => !optional) + 1;
-  const items = first.length === maxItems ? undefined : readItem(first.length, "[]", []);
+  const items =
+    first.length === maxItems ? undefined : readItem(first.length, "[]", arrayItemsOf(compiler, type) as Type);
   const isUniform = !!items && prefixItems.every((each) => fingerprint(each) === fingerprint(items));
   return {
     type: "array",

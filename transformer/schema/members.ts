@@ -8,14 +8,14 @@ import { isForeignNode, type Place, type Reading } from "./reading.ts";
 import type { Match } from "./written/match.ts";
 
 /** The members of a union but `undefined`. A package's type parameter stands for the members of its constraint. */
-export function membersToRead(reading: Reading, type: Type, place: Place): Type[] {
+export function membersToRead(reading: Reading, all: readonly Type[], place: Place): Type[] {
   const { compiler } = reading.session;
   const isOpen = (part: Type): boolean => {
     if (compiler.typeKind(part) !== "generic") return false;
     const entity = compiler.entityOf(part);
     return !!place.isForeign || (!!entity && compiler.filesOf(entity).some(reading.isForeignFile));
   };
-  const members = membersOf(compiler, type).flatMap((member) =>
+  const members = all.flatMap((member) =>
     partsOf(compiler, member).some(isOpen) ? membersOf(compiler, compiler.constraintOf(member)) : [member],
   );
   return [...new Set(members)].filter((member) => !/^(undefined|never)$/.test(compiler.typeKind(member)));

@@ -16,6 +16,8 @@ export function whatOf({ fault, values }: Unsendable): string {
       return `an object with ${member}`;
     case "requiredLeftOut":
       return `required, and left out by ${option}`;
+    case "indexConflict":
+      return "of a type that the index signature of its object does not allow";
     case "implicitAny":
     case "unresolvedType":
       return "of a type that is not known";

@@ -4,7 +4,8 @@ import type { Syntax } from "../compiler/syntax.ts";
 import { isPlatformEntity } from "../source/known-names.ts";
 import { compare, isCallable, membersOf, partsOf } from "../source/nodes.ts";
 import { type Draft, objectDraft } from "./draft.ts";
-import { type Field, fieldsOf, inWrittenOrder, isMark } from "./fields.ts";
+import { type Field, fieldsOf, inWrittenOrder, isMark, typesOfProperty } from "./fields.ts";
+import { possibleMembers } from "./intersections.ts";
 import { recordDraft } from "./lists.ts";
 import { attempt } from "./narrowing.ts";
 import { NUMBER } from "./patterns.ts";
@@ -12,6 +13,7 @@ import { behaviourOf, isForeignField, isOptional, readProperty, type Written } f
 import { below, type Place, type Reading, refuse } from "./reading.ts";
 import { unionOf } from "./unions.ts";
 import { warnIfCollapsed } from "./warnings.ts";
+import { isAnyType, withinHolder } from "./within.ts";
 import { builtFrom } from "./written/builders.ts";
 import type { Choice } from "./written/hints.ts";
 import { insideOf } from "./written/inside.ts";
@@ -21,13 +23,14 @@ type Index = ReturnType<Compiler["indexesOf"]>[number];
 
 /** An object whose named properties have been read. */
 interface Named {
+  type: Type;
   draft: Draft;
   /** All that it declares, offered or not. */
   fields: Field[];
   inside: Inside | undefined;
 }
 
-function withIndexes(reading: Reading, { draft, inside }: Named, indexes: Index[], place: Place): Draft {
+function withIndexes(reading: Reading, { type, draft, inside }: Named, indexes: Index[], place: Place): Draft {
   const first = indexes[0] as Index;
   if (indexes.some(({ value }) => value !== first.value)) {
     return refuse(reading, "unsupportedType", place, { what: "an object with index signatures of different types" });
@@ -42,14 +45,17 @@ function withIndexes(reading: Reading, { draft, inside }: Named, indexes: Index[
   keyDrafts.sort((a, b) => compare(a.pattern ?? "", b.pattern ?? ""));
   const anyKey = keyDrafts.find((keys) => Object.keys(keys).length === 1);
   const keys = anyKey ?? unionOf([...names.map((name): Draft => ({ type: "string", const: name })), ...keyDrafts]);
-  const record = recordDraft(keys, reading.readType(first.value, inside?.index?.value.hint() ?? [], inner));
+  const { compiler } = reading.session;
+  const valuesIn = (part: Type): Type[] => compiler.indexesOf(part).map(({ value }) => value);
+  const members = possibleMembers(compiler, type, first.value, valuesIn);
+  const record = recordDraft(keys, reading.readType(first.value, inside?.index?.value.hint() ?? [], inner, members));
   return names.length > 0 ? { ...draft, ...record } : record;
 }
 
 /** Adds the index signatures of `type`, unless the object is to be closed. */
-function readIndexes(reading: Reading, type: Type, named: Named, place: Place): Draft {
+function readIndexes(reading: Reading, named: Named, place: Place): Draft {
   const { compiler } = reading.session;
-  const { draft, fields } = named;
+  const { type, draft, fields } = named;
   const indexes = compiler
     .indexesOf(type)
     .filter(({ key, value }) => compiler.typeKind(key) !== "symbol" && compiler.typeKind(value) !== "never");
@@ -65,7 +71,7 @@ function readIndexes(reading: Reading, type: Type, named: Named, place: Place): 
     return close("other keys would let in a property that is left out");
   }
   if (!fields.some((field) => isForeignField(reading, field, place))) return read();
-  if (indexes.some(({ value }) => /^(unknown|any)$/.test(compiler.typeKind(value)))) {
+  if (indexes.some(({ value }) => isAnyType(compiler, value))) {
     return close("the package does not say what other keys do");
   }
   const { draft: open, causes } = attempt(reading, read);
@@ -116,8 +122,7 @@ export function readObject(reading: Reading, type: Type, choice: Choice | undefi
       )
     : undefined;
   const partsWith = (name: string): number =>
-    partsOf(compiler, type).filter((part) => compiler.propertiesOf(part).some(({ entity }) => entity.name === name))
-      .length;
+    partsOf(compiler, type).flatMap((part) => typesOfProperty(compiler, part, name)).length;
   const writtenFor = (name: string): Written => {
     const member = inside?.members.get(name);
     // A mapped type may seem to have a key that it has not, and must not add its bounds to another part's property.
@@ -133,11 +138,11 @@ export function readObject(reading: Reading, type: Type, choice: Choice | undefi
   for (const field of inWrittenOrder(fields, built?.keys() ?? inside?.members.keys() ?? [])) {
     const { name } = field.entity;
     if (membersOf(compiler, field.type).every((member) => compiler.typeKind(member) === "undefined")) continue;
-    const draft = readProperty(reading, field, writtenFor(name), place);
+    const draft = readProperty(reading, withinHolder(compiler, type, field), writtenFor(name), place);
     if (draft) properties.push([name, draft]);
     if (draft && !isOptional(compiler, field)) required.push(name);
   }
-  const draft = readIndexes(reading, type, { draft: objectDraft(properties, required), fields, inside }, place);
+  const draft = readIndexes(reading, { type, draft: objectDraft(properties, required), fields, inside }, place);
   if (fields.length === 0 && choice) warnIfCollapsed(reading, draft, choice, place);
   return draft;
 }

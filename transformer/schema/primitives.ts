@@ -15,7 +15,7 @@ const withoutBrands = (compiler: Compiler, type: Type): Type[] =>
   partsOf(compiler, type).filter((part) => !/^(object|tuple)$/.test(compiler.typeKind(part)));
 
 /** `Int` is a number with this brand, which any mapped or inferred type keeps. */
-const isInt = (compiler: Compiler, type: Type): boolean =>
+export const isInt = (compiler: Compiler, type: Type): boolean =>
   partsOf(compiler, type).some(
     (part) =>
       compiler.typeKind(part) === "object" &&

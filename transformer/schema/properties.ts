@@ -92,7 +92,8 @@ function readValue(reading: Reading, field: Field, hint: Hint, comments: readonl
   const { compiler } = reading.session;
   const behaviour = field.optional && behaviourOf(compiler, field);
   if (behaviour) return refuse(reading, "unsupportedType", place, { what: behaviour });
-  const draft = reading.readType(field.type, hint, place);
+  if (field.hasConflict) return refuse(reading, "indexConflict", place, {});
+  const draft = reading.readType(field.type, hint, place, field.members);
   draft[FIELD] = { at: place.at, described: false, isForeign: place.isForeign };
   const types: Type[] = [field.type];
   for (const { declaration, doc, text, tags } of comments) {

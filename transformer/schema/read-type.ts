@@ -2,15 +2,16 @@
 import type { Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { platformName } from "../source/known-names.ts";
-import { partsOf } from "../source/nodes.ts";
+import { membersOf, partsOf } from "../source/nodes.ts";
 import type { Draft } from "./draft.ts";
-import { isBrand, isEmpty, isHolder } from "./intersections.ts";
+import { arrayItemsOf } from "./fields.ts";
+import { isBrand, isEmpty, isHolder, primitiveBehind } from "./intersections.ts";
 import { MAX_SCHEMAS, TooBig } from "./limits.ts";
-import { arrayItemsOf, readCombinedList, readPlatformType, readTuple } from "./lists.ts";
+import { readCombinedList, readPlatformType, readTuple } from "./lists.ts";
 import { byRank, inReadingOrder, membersToRead, type ReadMember, sendableMembers } from "./members.ts";
 import { attempt, NO_VALUE } from "./narrowing.ts";
 import { readObject } from "./objects.ts";
-import { readPrimitive } from "./primitives.ts";
+import { isInt, readPrimitive } from "./primitives.ts";
 import { type Place, type Reading, refuse } from "./reading.ts";
 import { type Recurring, readOnce } from "./recursion.ts";
 import { applyAliases, applyTypeTags } from "./tags.ts";
@@ -29,6 +30,9 @@ function readHolder(reading: Reading, { type, choice }: Match, aliases: Syntax[]
       const readSpecial = compiler.typeKind(special) === "tuple" ? readTuple : readPlatformType;
       return readSpecial(reading, special, choice, place);
     }
+    const primitive = primitiveBehind(compiler, type);
+    if (primitive === "none") return refuse(reading, "unsupportedType", place, { what: NO_VALUE });
+    if (primitive) return isInt(compiler, type) ? { type: "integer" } : readType(reading, primitive, [], place);
     if (arrayItemsOf(compiler, type)) return readCombinedList(reading, type, choice, place);
     if (!special) return readObject(reading, type, choice, place);
     return refuse(reading, "unsupportedType", place, { what: "an intersection with a built-in class" });
@@ -54,7 +58,8 @@ function count(reading: Reading): void {
 function readMember(reading: Reading, match: Match, aliases: Syntax[], place: Place): Draft {
   count(reading);
   const { type } = match;
-  if (isEmpty(reading.session.compiler, match)) return refuse(reading, "unsupportedType", place, { what: NO_VALUE });
+  if (isEmpty(reading.session.compiler, type, match.choice?.isCrossed))
+    return refuse(reading, "unsupportedType", place, { what: NO_VALUE });
   if (isHolder(reading.session.compiler, type)) return readHolder(reading, match, aliases, place);
   const draft = applyTypeTags(reading, readPrimitive(reading, match, place), type, place);
   return applyAliases(reading, draft, aliases, [type], place);
@@ -75,16 +80,19 @@ function readUnion(reading: Reading, matches: Match[], shared: Syntax[], place: 
   return applyAliases(reading, draft, shared, types, place);
 }
 
-/** `undefined` is left out: whether a value may be absent is its holder's business. */
-export function readType(reading: Reading, type: Type, hint: Hint, place: Place): Draft {
+/**
+ * `undefined` is left out: whether a value may be absent is its holder's business. `members`, if given, are read in
+ * place of the type's own.
+ */
+export function readType(reading: Reading, type: Type, hint: Hint, place: Place, members?: readonly Type[]): Draft {
   const { compiler } = reading.session;
   const kind = compiler.typeKind(type);
   // Most members are a plain `string` or `number`, with no alias that could have tags.
-  if ((kind === "string" || kind === "number") && hint.length === 1 && hint[0]?.aliases.length === 0) {
+  if (!members && (kind === "string" || kind === "number") && hint.length === 1 && hint[0]?.aliases.length === 0) {
     count(reading);
     return { type: kind };
   }
-  const matches = matchMembers(reading, membersToRead(reading, type, place), hint);
+  const matches = matchMembers(reading, membersToRead(reading, members ?? membersOf(compiler, type), place), hint);
   const [first] = matches;
   if (!first) return refuse(reading, "unsupportedType", place, { what: NO_VALUE });
   if (matches.length === 1) return readMember(reading, first, first.choice?.aliases ?? [], place);

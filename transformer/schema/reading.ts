@@ -73,7 +73,7 @@ export interface Reading extends Unfolding {
   /** Whether a file belongs to another package. */
   isForeignFile(fileName: string): boolean;
   /** `readType`, passed in to avoid an import cycle. */
-  readType(type: Type, hint: Hint, place: Place): Draft;
+  readType(type: Type, hint: Hint, place: Place, members?: readonly Type[]): Draft;
 }
 
 export const isForeignNode = (reading: Reading, node: Syntax): boolean =>

@@ -1,12 +1,12 @@
-/** What JSON a value of one type becomes, one level deep. This follows `runtime/call/json.ts`. */
+/** What JSON a value of one type becomes, one level deep. This follows `runtime/results/json.ts`. */
 import type { Compiler, TupleElement, Type } from "../../compiler/port.ts";
 import type { Syntax } from "../../compiler/syntax.ts";
 import { isPlatformEntity } from "../../source/known-names.ts";
 import { isCallable, isClass, membersOf, partsOf } from "../../source/nodes.ts";
 import type { Session } from "../../source/session.ts";
 import type { Draft } from "../draft.ts";
-import { type Field, fieldsOf, isAccessor, isMark, isPrivate } from "../fields.ts";
-import { arrayItemsOf } from "../lists.ts";
+import { arrayItemsOf, type Field, fieldsOf, isAccessor, isMark, isPrivate } from "../fields.ts";
+import { primitiveBehind } from "../intersections.ts";
 
 export type Form =
   /** A schema with nothing inside it. `{}` is any value. */
@@ -85,6 +85,8 @@ function objectForm(session: Session, type: Type): Form {
   const inherits = (name: string): boolean =>
     all.some(({ entity }) => entity.name === name && isPlatformEntity(compiler, entity));
   if (inherits("stack") || inherits("arrayBuffer")) return { is: "opaque" };
+  const primitive = primitiveBehind(compiler, type);
+  if (primitive) return primitive === "none" ? ANYTHING : primitiveForm(compiler, primitive);
   const items = arrayItemsOf(compiler, type);
   if (items) return { is: "list", items };
   const isToJson = ({ entity, type }: Field): boolean =>
