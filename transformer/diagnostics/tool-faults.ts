@@ -130,6 +130,16 @@ export const TOOL_FAULTS = {
     fix: 'Where a name does not say enough, add one with the option "describe".',
     warning: true,
   },
+  unreadableSource: {
+    code: 990329,
+    cause: 'The type of "{name}" shows no parameters and no methods, so the build cannot make a tool of it.',
+    fix: 'Call it from a documented function of your own, and use that. If it is a tool already, add "as ToolFunction" or "as ToolGroup".',
+  },
+  promiseAsTool: {
+    code: 990330,
+    cause: '"{name}" is a promise, and not the function or the object that it will give.',
+    fix: 'Put "await" before it.',
+  },
   internal: {
     code: 990399,
     cause: "toolwright could not read this code: {message}.",

@@ -22,6 +22,7 @@ import type { Site } from "./site.ts";
 import { findFunctionSite, isUnmarkedSource, withSiteOptions } from "./site-function.ts";
 import { findObjectSite, isUnmarkedObject, originOf } from "./site-object.ts";
 import { signatureHolders, trace } from "./trace.ts";
+import { findUnreadable } from "./unreadable.ts";
 import { NO_OPTIONS, optionsInCode } from "./written-options.ts";
 
 /** The expressions whose values a list may hold: its elements, and each side of a choice. */
@@ -116,9 +117,10 @@ function toolsBehind(context: Context, expression: Syntax, { followed }: Reach):
 export function findEntry(context: Context, expression: Syntax, reach: Reach): Finding {
   const { compiler } = context;
   const { call, wantsAll } = reach;
-  const found = typesIn(context, typeOfEntry(context, expression));
+  const entryType = typeOfEntry(context, expression);
+  const found = typesIn(context, entryType);
   const [only] = found;
-  if (!only) return {};
+  if (!only) return findUnreadable(context, expression, entryType, call);
   if (found.length > 1 || only.isListed) {
     const types = found.map(({ type }) => type);
     return {
@@ -128,6 +130,9 @@ export function findEntry(context: Context, expression: Syntax, reach: Reach): F
   }
   const { type } = only;
   const isFunction = isCallable(compiler, type);
+  if (platformName(context, type) === "Promise") {
+    return { faults: [diagnose("promiseAsTool", locationOf(expression), { name: excerpt(expression) })] };
+  }
   if (platformName(context, type)) return {};
   if (!isFunction && compiler.isConstructor(type)) {
     return { faults: [diagnose("classAsTool", locationOf(expression), { name: excerpt(expression) })] };
