@@ -1,7 +1,19 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { rename } from "node:fs/promises";
 import { describe, expect, test } from "vitest";
-import { callMethod, format, getObject, post, Refunds, read, rest, wait } from "../../fixtures/packages/sdk/index.js";
+import {
+  callMethod,
+  format,
+  generate,
+  getObject,
+  type IssueParams,
+  post,
+  Refunds,
+  read,
+  rest,
+  search,
+  wait,
+} from "../../fixtures/packages/sdk/index.js";
 import { defineTool, type Tool, ToolKit, type ToolOptions, tool, toolsOf } from "../../runtime/index.ts";
 import { byName, fault, namesOf, only, scratchFolder } from "./support.ts";
 
@@ -36,6 +48,28 @@ describe("a package's function", () => {
     await refuses(only(tool(refunds.retrieve)), { id: "r", params: { token: "t" } }, "token");
     await refuses(only(tool(refunds.retrieve)), { id: "r", options: { account: "a" } }, "options");
     expect(keysOf(only(tool(getObject)))).toEqual(["Bucket", "Key"]);
+  });
+
+  test("offers no options of the transport, however deep they stand", async () => {
+    const redirected = { model: "m", config: { httpOptions: { baseUrl: "http://localhost" } } };
+    await refuses(only(tool(generate)), redirected, "httpOptions");
+    await refuses(only(tool(generate, { pick: ["model", "config"] })), redirected, "httpOptions");
+    await refuses(only(tool(generate, { pick: ["model", "config.httpOptions"] })), redirected, "baseUrl");
+    await refuses(only(tool(generate, { omit: ["config.httpOptions.timeout"] })), redirected, "httpOptions");
+    const timed = only(tool(generate, { fixed: { "config.httpOptions.timeout": 5 } }));
+    await refuses(timed, redirected, "httpOptions");
+    expect(await timed.call({ model: "m" })).toEqual([{ model: "m", config: { httpOptions: { timeout: 5 } } }]);
+    expect(keysOf(only(tool(search)))).toEqual(["index"]);
+  });
+
+  test("offers no baseUrl where a type of the user's own holds its request", async () => {
+    /** Open issues. */
+    const openAll = (issues: IssueParams[], byName?: Record<string, IssueParams>) => [issues, byName];
+    const made = only(tool(openAll));
+    expect(await made.call({ issues: [{ title: "t" }] })).toEqual([[{ title: "t" }], undefined]);
+    await refuses(made, { issues: [{ title: "t", baseUrl: "http://localhost" }] }, "baseUrl");
+    const narrowed = only(tool(openAll, { fixed: { "issues.headers.accept": "a" } }));
+    await refuses(narrowed, { issues: [{ title: "t", headers: { host: "localhost" } }] }, "headers");
   });
 
   test("refuses them among options that have no type", async () => {

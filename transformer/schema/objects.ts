@@ -3,6 +3,7 @@ import type { Compiler, Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { isPlatformEntity } from "../source/known-names.ts";
 import { compare, isCallable, membersOf, partsOf } from "../source/nodes.ts";
+import { isBaseUrl, reasonToHide } from "./credentials.ts";
 import { type Draft, objectDraft } from "./draft.ts";
 import { type Field, fieldsOf, inWrittenOrder, isMark, typesOfProperty } from "./fields.ts";
 import { possibleMembers } from "./intersections.ts";
@@ -133,12 +134,14 @@ export function readObject(reading: Reading, type: Type, choice: Choice | undefi
     };
   };
 
+  const hasBaseUrl = fields.some((field) => isBaseUrl(field.entity.name) && isForeignField(reading, field, place));
+  const holder = hasBaseUrl ? { ...place, avoid: reasonToHide } : place;
   const properties: [string, Draft][] = [];
   const required: string[] = [];
   for (const field of inWrittenOrder(fields, built?.keys() ?? inside?.members.keys() ?? [])) {
     const { name } = field.entity;
     if (membersOf(compiler, field.type).every((member) => compiler.typeKind(member) === "undefined")) continue;
-    const draft = readProperty(reading, withinHolder(compiler, type, field), writtenFor(name), place);
+    const draft = readProperty(reading, withinHolder(compiler, type, field), writtenFor(name), holder);
     if (draft) properties.push([name, draft]);
     if (draft && !isOptional(compiler, field)) required.push(name);
   }

@@ -22,8 +22,10 @@ export interface PathFilter {
 export interface Verdict {
   /** The option that takes the property away, if one does. */
   skippedBy?: PathOption;
-  /** Whether a path names the property or leads through it. The build then never leaves it out by itself. */
+  /** Whether a path names the property or leads through it, so that it must be read. */
   isNamed: boolean;
+  /** Whether one of those paths is of `pick`. */
+  isPicked?: boolean;
   /** For the properties inside it. */
   filter?: PathFilter;
 }
@@ -60,10 +62,12 @@ export function applyFilter(filter: PathFilter | undefined, name: string, type: 
     }
   }
   const isPick = ({ rule }: { rule: PathRule }): boolean => rule.option === "pick";
-  const isUnpicked = filter.pending.some(isPick) && !ending.includes("pick") && !deeper.some(isPick);
+  const isPicked = ending.includes("pick") || deeper.some(isPick);
+  const isUnpicked = !isPicked && filter.pending.some(isPick);
   const skippedBy = ending.findLast((option) => option !== "pick") ?? (isUnpicked ? "pick" : undefined);
   return {
     skippedBy,
+    isPicked,
     isNamed: ending.length + deeper.length > 0,
     filter: deeper.length > 0 ? { pending: deeper } : undefined,
   };

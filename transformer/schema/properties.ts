@@ -7,8 +7,10 @@ import type { Compiler, Type } from "../compiler/port.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { literalAt } from "../source/literals.ts";
 import { allowsUndefined, isCallable, presentMembers } from "../source/nodes.ts";
+import { HOLDS_TRANSPORT, holdsTransport, reasonToHide } from "./credentials.ts";
 import { type Draft, FIELD } from "./draft.ts";
 import { type Field, isAccessor, isPrivate } from "./fields.ts";
+import { markHidden } from "./hidden.ts";
 import { attempt, hasNoValue, leaveOut } from "./narrowing.ts";
 import { applyFilter, type PathFilter, type PathOption } from "./paths.ts";
 import { below, isForeignNode, type Place, type Reading, refuse } from "./reading.ts";
@@ -113,7 +115,7 @@ export function readProperty(reading: Reading, field: Field, written: Written, h
   const declarations = (field.declarations.length > 0 ? field.declarations : written.origins()).filter(
     (each) => !compiler.isStandardLibrary(each.getSourceFile().fileName),
   );
-  const { skippedBy, isNamed, filter } = applyFilter(holder.filter, name, field.type);
+  const { skippedBy, isNamed, isPicked, filter } = applyFilter(holder.filter, name, field.type);
   const place = placeOf(reading, field, declarations[0], holder, filter);
   const skip = (reason: string): undefined => void reading.leftOut.push({ path: place.path, reason });
   const isRequired = !isOptional(compiler, field);
@@ -133,10 +135,16 @@ export function readProperty(reading: Reading, field: Field, written: Written, h
     }
     return readValue(reading, field, hint, comments, place);
   };
-  if (isRequired || isNamed) return read();
+  const isTransport = place.isForeign && holdsTransport(compiler, field);
+  if (isTransport) place.avoid = reasonToHide;
+  if (isRequired || isPicked) return read();
+  const danger = place.isForeign && (holder.avoid?.(name) ?? (isTransport && HOLDS_TRANSPORT));
+  if (danger) skip(danger);
+  // A path of `fixed` may lead through what the model is not offered.
+  if (isNamed) return danger ? markHidden(read()) : read();
+  if (danger) return undefined;
   const tag = hidingTag(comments.flatMap(({ tags }) => tags));
-  const reason = tag ? `it is marked @${tag}` : place.isForeign && holder.avoid?.(name);
-  if (reason) return skip(reason);
+  if (tag) return skip(`it is marked @${tag}`);
 
   const { draft, causes } = attempt(reading, read);
   if (!causes[0]) return draft;

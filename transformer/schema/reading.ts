@@ -22,7 +22,7 @@ export interface Place {
   isForeign?: boolean;
   /** The paths of `pick`, `omit` and `fixed` that reach this place. */
   filter?: PathFilter;
-  /** Gives a reason to leave out a package's optional property of the object here. A path that names it overrules this. */
+  /** Gives a reason to leave out a package's optional property of the object here. Only `pick` overrules it. */
   avoid?: (name: string) => string | undefined;
   /**
    * The nearest optional property or parameter that holds this place, which a fault offers to `omit`. Empty while there

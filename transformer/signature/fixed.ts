@@ -1,10 +1,10 @@
 /** What a path of `fixed` needs of a schema so that its value always wins, and the steps that lead to it. */
 import type { FixedSteps } from "../../runtime/spec/spec.ts";
 import { type Draft, hasType } from "../schema/draft.ts";
+import { withoutKeys } from "../schema/hidden.ts";
 import { type PathRule, withoutBrackets } from "../schema/paths.ts";
 import type { Reading } from "../schema/reading.ts";
 import { resolve } from "../schema/recursion.ts";
-import { withoutKeys } from "./hidden.ts";
 
 /** What is learnt while one path is followed. */
 interface Route {

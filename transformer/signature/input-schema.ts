@@ -2,10 +2,10 @@
 import type { ParameterSource } from "../../runtime/spec/spec.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
 import { type Draft, FIELD, objectDraft } from "../schema/draft.ts";
+import { markHidden } from "../schema/hidden.ts";
 import { applyFilter } from "../schema/paths.ts";
 import { SKIPPED } from "../schema/properties.ts";
 import { locationOf } from "../source/text.ts";
-import { markHidden } from "./hidden.ts";
 import { API_KEY, reasonsToSetAside, spreadOf } from "./layout.ts";
 import { type Parameter, propertyNames } from "./parameters.ts";
 import { type InputReading, isPicked, reachesFixed, readParameter } from "./read-parameter.ts";

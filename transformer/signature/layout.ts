@@ -3,13 +3,14 @@
 import { docOf } from "../comments/attached.ts";
 import type { Compiler } from "../compiler/port.ts";
 import { listOf } from "../compiler/syntax.ts";
+import { HOLDS_TRANSPORT, reasonToHide } from "../schema/credentials.ts";
 import { type Draft, objectDraft } from "../schema/draft.ts";
 import type { Reading } from "../schema/reading.ts";
 import { resolve } from "../schema/recursion.ts";
 import { applyDoc } from "../schema/tags.ts";
 import { literalAt } from "../source/literals.ts";
 import { isCallable, isObjectType, presentMembers } from "../source/nodes.ts";
-import { isTransport, reasonToHide } from "./credentials.ts";
+import { isTransport } from "./credentials.ts";
 import type { Parameter } from "./parameters.ts";
 
 /** What providers take as the name of a property at the root. */
@@ -29,7 +30,7 @@ export function reasonsToSetAside(compiler: Compiler, parameters: readonly Param
   const rest = parameters.filter((parameter) => !parameter.inject && !reasons.has(parameter));
   const last = rest.at(-1);
   if (last && isTransport(compiler, last, rest.length === 1)) {
-    reasons.set(last, "it holds the options of the transport");
+    reasons.set(last, HOLDS_TRANSPORT);
   }
   return reasons;
 }

@@ -4,6 +4,7 @@ import { diagnose, someOf } from "../diagnostics/catalogue.ts";
 import type { WrittenOptions } from "../find/written-options.ts";
 import type { Location } from "../result.ts";
 import { type Draft, FIELD } from "../schema/draft.ts";
+import { markHidden, withoutHidden } from "../schema/hidden.ts";
 import { type PathRule, withoutBrackets, wrongPaths } from "../schema/paths.ts";
 import { SKIPPED } from "../schema/properties.ts";
 import { hasFaults } from "../schema/reading.ts";
@@ -11,7 +12,6 @@ import { draftsAt } from "../schema/recursion.ts";
 import { propertiesAt } from "../source/literals.ts";
 import { locationOf } from "../source/text.ts";
 import { followFixed, unpickedHolder } from "./fixed.ts";
-import { markHidden, withoutHidden } from "./hidden.ts";
 import type { InputReading } from "./read-parameter.ts";
 
 /** Whether a plain value is written for a path whose type it does not have. Objects and functions are not judged. */
@@ -30,9 +30,6 @@ interface WrongPath {
   suggestion: string;
 }
 
-/** Credentials are hidden at the root, or at the top of a parameter. */
-const CREDENTIAL_LEVELS = 2;
-
 const placeOf = ({ at }: InputReading, options: WrittenOptions, option: string): Location =>
   options.places.get(option) ?? locationOf(at);
 
@@ -45,7 +42,6 @@ function applyFixed(
   const { reading, filter } = input;
   const steps = new Map<string, FixedSteps>();
   const keys = new Set<string>();
-  let levels = CREDENTIAL_LEVELS;
   for (const { rule } of filter.pending.filter(({ rule }) => rule.option === "fixed")) {
     const { path } = rule;
     const found = followFixed(reading, root, rule);
@@ -62,8 +58,9 @@ function applyFixed(
     if (!holder) continue;
     for (const draft of draftsAt(reading, root, holder).found) markHidden(draft);
     reading.leftOut.push({ path: holder.join("."), reason: SKIPPED.pick });
-    levels = Math.max(levels, holder.length);
   }
+  // Only a path makes the build read what is hidden, so nothing deeper is.
+  const levels = filter.pending.reduce((most, { rest }) => Math.max(most, rest.split(".").length), 0);
   Object.assign(root, withoutHidden(root, levels));
   return { steps, keys };
 }

@@ -3,7 +3,9 @@
 import { docOf } from "../comments/attached.ts";
 import type { Syntax } from "../compiler/syntax.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
+import { reasonToHide } from "../schema/credentials.ts";
 import { type Draft, FIELD, objectDraft } from "../schema/draft.ts";
+import { withoutKeys } from "../schema/hidden.ts";
 import { readWritten, tryWritten } from "../schema/index.ts";
 import { leaveOut, reportUnsendable, whatOf } from "../schema/narrowing.ts";
 import { type PathFilter, withoutBrackets } from "../schema/paths.ts";
@@ -11,8 +13,7 @@ import { isForeignNode, type Place, type Reading, type Unsendable } from "../sch
 import { applyDoc } from "../schema/tags.ts";
 import { literalAt } from "../source/literals.ts";
 import { locationOf } from "../source/text.ts";
-import { isCredentialParameter, isUntypedOptions, mustBeFixed, REFUSED_KEYS, reasonToHide } from "./credentials.ts";
-import { markHidden, withoutKeys } from "./hidden.ts";
+import { isCredentialParameter, isUntypedOptions, mustBeFixed, REFUSED_KEYS } from "./credentials.ts";
 import { type Parameter, propertyNames } from "./parameters.ts";
 
 /** The reading of one tool's parameters. */
@@ -57,31 +58,25 @@ function reportInPackage({ reading, at }: InputReading, causes: readonly Unsenda
   reportUnsendable(reading);
 }
 
-/**
- * The reader leaves out a package's optional credentials unless some path leads into them. This settles the rest: only
- * `pick` offers one, and a required one must be given by `fixed`.
- */
-function hideCredentials(input: InputReading, draft: Draft, parameter: Parameter, path: string): Draft {
+/** The reader leaves out a package's optional credentials. A required one must be given by `fixed`, or named by `pick`. */
+function settleCredentials(input: InputReading, draft: Draft, parameter: Parameter, path: string): Draft {
   const { reading, filter, at } = input;
-  if (draft.anyOf) return { ...draft, anyOf: draft.anyOf.map((each) => hideCredentials(input, each, parameter, path)) };
+  if (!parameter.isForeign) return draft;
+  if (draft.anyOf)
+    return { ...draft, anyOf: draft.anyOf.map((each) => settleCredentials(input, each, parameter, path)) };
   if (isUntypedOptions(parameter, draft)) {
     const reason = "it may carry a credential or redirect the request";
     for (const key of REFUSED_KEYS) reading.leftOut.push({ path: `${path}.${key}`, reason });
     return withoutKeys({ ...draft, type: "object", additionalProperties: {} }, REFUSED_KEYS);
   }
-  const hidden: Record<string, Draft> = {};
-  for (const [name, property] of Object.entries(draft.properties ?? {})) {
+  for (const name of draft.required?.filter(reasonToHide) ?? []) {
     const inner = path === "" ? name : `${path}.${name}`;
-    const reason = property[FIELD]?.isForeign && !isPicked(filter, inner) && reasonToHide(name);
-    if (!reason) continue;
-    if (!draft.required?.includes(name)) {
-      reading.leftOut.push({ path: inner, reason });
-      hidden[name] = markHidden({ ...property });
-    } else if (parameter.isForeign && mustBeFixed(name, propertyNames(reading.session.compiler, parameter))) {
+    const isOffered = draft.properties?.[name]?.[FIELD]?.isForeign && !isPicked(filter, inner);
+    if (isOffered && mustBeFixed(name, propertyNames(reading.session.compiler, parameter))) {
       reading.faults.push(diagnose("requiredCredential", locationOf(at), { tool: reading.tool, path: inner }));
     }
   }
-  return Object.keys(hidden).length > 0 ? { ...draft, properties: { ...draft.properties, ...hidden } } : draft;
+  return draft;
 }
 
 function readType(input: InputReading, parameter: Parameter, place: Place, isDispensable: boolean): Draft | undefined {
@@ -124,7 +119,7 @@ export function readParameter(input: InputReading, parameter: Parameter, placing
   if (isForeign && isCredentialParameter(path) && !isPicked(input.filter, path) && !parameter.optional) {
     reading.faults.push(diagnose("requiredCredential", locationOf(at), { tool: reading.tool, path }));
   }
-  const draft = hideCredentials(input, read, parameter, path);
+  const draft = settleCredentials(input, read, parameter, path);
   draft[FIELD] = { at, described: false, isForeign };
   // The comment before a lone parameter without brackets is its function's.
   const doc = declaration && declaration.pos !== declaration.parent.pos ? docOf(session, declaration) : undefined;

@@ -1,5 +1,5 @@
-/** Ways to keep from the model what the reader of types has left in. */
-import type { Draft } from "../schema/draft.ts";
+/** Ways to keep from the model what has been read. */
+import { type Draft, mapChildren } from "./draft.ts";
 
 const HIDDEN = Symbol("hidden");
 
@@ -12,9 +12,10 @@ export const markHidden = (draft: Draft): Draft => Object.assign(draft, { [HIDDE
 /** `draft` without its marked properties, which are at most `levels` objects deep. */
 export function withoutHidden(draft: Draft, levels: number): Draft {
   if (levels === 0) return draft;
-  if (draft.items) return { ...draft, items: withoutHidden(draft.items, levels) };
+  if (draft.items || draft.prefixItems) return mapChildren(draft, (item) => withoutHidden(item, levels));
   if (draft.anyOf) return { ...draft, anyOf: draft.anyOf.map((member) => withoutHidden(member, levels)) };
-  if (!draft.properties) return draft;
+  const { additionalProperties: values } = draft;
+  if (!draft.properties) return values ? { ...draft, additionalProperties: withoutHidden(values, levels) } : draft;
   const all = Object.entries(draft.properties);
   const shown = all.filter(([, property]) => !(HIDDEN in property));
   const properties = Object.fromEntries(shown.map(([name, property]) => [name, withoutHidden(property, levels - 1)]));
