@@ -3,9 +3,9 @@
  * an item of two lists. The checker lets `{ a: string } & Record<string, number>` stand, and refuses every value of it.
  */
 import type { Compiler, Property, Type } from "../compiler/port.ts";
-import { isObjectType, membersOf } from "../source/nodes.ts";
+import { isObjectType, membersOf, partsOf } from "../source/nodes.ts";
 import { arrayItemsOf, type Field, isMapped, isStandard, typesOfProperty } from "./fields.ts";
-import { isEmpty, possibleMembers } from "./intersections.ts";
+import { isEmpty, isHolder, possibleMembers } from "./intersections.ts";
 import { MAX_LEVELS } from "./limits.ts";
 import { templatePattern } from "./patterns.ts";
 
@@ -57,6 +57,10 @@ function isMemberWithin(compiler: Compiler, inner: Type, outer: Type, isWithin: 
   if (isData(compiler, outer)) {
     if (isData(compiler, inner)) return isObjectWithin(compiler, inner, outer, isWithin);
     if (compiler.typeKind(inner) === "anyObject" && compiler.propertiesOf(outer).length > 0) return false;
+  }
+  // What is sent of a branded primitive is the primitive, which is no object.
+  if (!isHolder(compiler, inner) && (isHolder(compiler, outer) || compiler.typeKind(outer) === "anyObject")) {
+    return partsOf(compiler, inner).some((part) => !isHolder(compiler, part) && compiler.isAssignable(part, outer));
   }
   const itemsOf = (type: Type): Type | undefined =>
     compiler.typeKind(type) === "object" ? arrayItemsOf(compiler, type) : undefined;
