@@ -73,7 +73,7 @@ function isMemberWithin(compiler: Compiler, inner: Type, outer: Type, isWithin: 
  * Whether every value that the schema of `inner` accepts is an `outer`. Assignability does not say that: a record is
  * assignable to `{ a?: 1 }` and lets in any `a`, while an interface is assignable to no record though its schema is closed.
  */
-export function isWithin(compiler: Compiler, inner: Type, outer: Type): boolean {
+function isWithin(compiler: Compiler, inner: Type, outer: Type): boolean {
   const known = new Map<Type, Map<Type, boolean>>();
   const compare = (member: Type, target: Type, level: number): boolean => {
     const results = known.get(member) ?? new Map<Type, boolean>();
