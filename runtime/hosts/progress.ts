@@ -1,14 +1,27 @@
 /** What a host's client may see of a value that a tool yields. */
+import type { HostOptions } from "../policies/policy.ts";
 import { writeResult } from "../results/result.ts";
 import type { Json } from "../spec/spec.ts";
-import type { ToolDefinition } from "../tools/definition.ts";
+import { hooksIn, type ToolDefinition } from "../tools/definition.ts";
+
+/** Whether a hook of the tool, its kit or the host may replace the tool's result. */
+export function hasAfterHook({ hooks }: ToolDefinition, host: HostOptions): boolean {
+  return [...hooks, ...hooksIn(host)].some(({ toolHooks, postHook }) => toolHooks?.after ?? postHook);
+}
 
 /**
- * A generator's yields can be its result, so they hide what the result would: all with `showResult`, and what the type
- * of the result's items does not show. Past `room` characters the value is not whole.
+ * A generator's yields can be its result, so they are cut to the type of the result's items. Nothing is given with
+ * `showResult`, or with an `after` hook, which may redact the result and never sees a yield. A value that is longer than
+ * `room` characters is truncated.
  */
-export function progressOf({ spec, owner, options }: ToolDefinition, value: unknown, room: number): Json | undefined {
-  if (options.showResult === true) return undefined;
+export function progressOf(
+  definition: ToolDefinition,
+  value: unknown,
+  room: number,
+  host: HostOptions = {},
+): Json | undefined {
+  const { spec, owner, options } = definition;
+  if (options.showResult === true || hasAfterHook(definition, host)) return undefined;
   const returned = spec?.returns?.schema;
   const { json, live } = writeResult(
     { value, owner, schema: returned?.items && { ...returned.items, $defs: returned.$defs } },

@@ -3,7 +3,6 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { z } from "zod";
 import {
   Agent,
   type AgentOptions,
@@ -12,9 +11,8 @@ import {
   type Claims,
   defineTool,
   RunError,
-  type ToolContext,
-  type ToolOptions,
 } from "../../runtime/index.ts";
+import { probeFrom } from "../support/probe.ts";
 import { type MessagesRequest, type Script, textOf, toolResults } from "../support/stand-in/index.ts";
 import { standIn } from "../support/stand-in/vitest.ts";
 
@@ -27,25 +25,7 @@ export async function setUp(script: Script, options: AgentOptions = {}, modelOpt
   return { api, agent: another(), another };
 }
 
-/** A tool with one optional argument, `id`. `runs` has the `id` of each time that it started. */
-export function probe(
-  name: string,
-  options: ToolOptions = {},
-  body: (id: string, context: ToolContext) => unknown = (id) => `${name} ${id}`.trim(),
-) {
-  const runs: string[] = [];
-  const tool = defineTool({
-    name,
-    description: `Does ${name}.`,
-    input: z.object({ id: z.string().optional() }),
-    ...options,
-    run({ id = "" }, context) {
-      runs.push(id);
-      return body(id, context);
-    },
-  });
-  return { tool, runs };
-}
+export const probe = probeFrom(defineTool);
 
 export async function failure(running: Promise<unknown>): Promise<RunError> {
   const error = await running.then(

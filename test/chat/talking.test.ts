@@ -58,6 +58,21 @@ test("the wire has arguments as they form and progress, and nothing that is kept
   expect(String(errors)).toContain("SECRET reason");
 });
 
+test("what a sub-agent's hook redacts does not reach the page as progress", async () => {
+  const read = probe("read", {}, async function* () {
+    yield "SECRET line";
+  });
+  const inner = new Agent(scriptedModel([{ tool: "read" }, "Read."]), {
+    tools: [read.tool],
+    postHook: () => "redacted",
+  });
+  const tools = [inner.asTool({ name: "clerk", description: "Reads." })];
+  const { post, id } = await setUp([[toolCall("clerk", { task: "Go" })], "Done."], { tools });
+  const wire = await (await post({ id, messages: [said("Go")] })).text();
+  expect(wire).toContain('"output":"redacted"');
+  expect(wire).not.toContain("SECRET");
+});
+
 test("a request that is tried again leaves its first text removed, or marked for AI SDK 6", async () => {
   const look = probe("look");
   const model = scriptedModel([{ content: ["First try.", { tool: "look" }], stop: "retry" }, "Second try."]);
@@ -65,7 +80,8 @@ test("a request that is tried again leaves its first text removed, or marked for
   await page.sendMessage({ text: "Hi" });
   const marked = page.messages[1].parts.filter((part) => JSON.stringify(part).includes('"withdrawn":true'));
   expect(marked).toHaveLength(aiSdk === 7 ? 0 : 2);
-  if (aiSdk === 7) expect(page.lines[1]).toBe("assistant: Second try.");
+  const withdrawn = "First try. [This reply broke off and was withdrawn.] | look ! This call was withdrawn. | ";
+  expect(page.lines[1]).toBe(`assistant: ${aiSdk === 7 ? "" : withdrawn}Second try.`);
   await page.load();
   expect(page.lines[1]).toBe("assistant: Second try.");
   expect(look.runs).toEqual([]);
@@ -170,6 +186,7 @@ test("a call that only the server may answer cannot be approved by its user, and
   await page.sendMessage({ text: "Go" });
   await page.approve();
   expect(page.lines[1]).toBe('assistant: refund waits for server | move = "move"');
+  expect(page.calls[0].state).toBe("input-available");
 
   const [call] = (await chat.read("ada", id)).pending;
   expect(onPause).toHaveBeenLastCalledWith({ user: "ada", id, pending: [call] });
@@ -181,6 +198,21 @@ test("a call that only the server may answer cannot be approved by its user, and
   expect(outcomes.map((each) => each.reason?.code ?? each.status).sort()).toEqual(["fulfilled", "not-pending"]);
   await page.load();
   expect(page.lines[1]).toBe('assistant: refund = "staff" | move = "move" | Both done.');
+});
+
+test("a call that waits for staff is no error, and the page can answer an external call beside it", async () => {
+  const refund = probe("refund", { requiresConfirmation: true });
+  const locate = probe("locate", { externalExecution: true });
+  const script = [[toolCall("refund"), toolCall("locate")], "Both done."];
+  const mayAnswer = ({ call }) => call.tool !== "refund";
+  const { page } = await setUp(script, { tools: [refund.tool, locate.tool] }, { mayAnswer });
+  await page.sendMessage({ text: "Go" });
+  expect(page.calls.map(({ state }) => state)).toEqual(["input-available", "input-available"]);
+  await page.addToolOutput({ tool: "locate", toolCallId: page.calls[1].toolCallId, output: "Oslo" });
+  await page.settled();
+  await page.load();
+  expect(page.lines[1]).toBe('assistant: refund waits for server | locate = "Oslo"');
+  expect([page.calls[0].state, page.asked]).toEqual(["input-available", ["locate"]]);
 });
 
 test("a sub-agent's calls are shown under their parent and approved there, and its text is not shown", async () => {

@@ -257,8 +257,8 @@ test("annotations are options, toolOptions can read them, and a server's word re
     toolOptions: ({ annotations }) => ({ requiresConfirmation: !annotations?.readOnlyHint }),
   });
   expect(remote.functions().map(({ options }) => options)).toMatchObject([
-    { readOnly: true, title: "Read", requiresConfirmation: false },
-    { idempotent: true, destructive: true, requiresConfirmation: true },
+    { readOnly: true, title: "Read", requiresConfirmation: false, maxRetries: 0 },
+    { idempotent: true, destructive: true, requiresConfirmation: true, maxRetries: 0 },
   ]);
   const { run } = await play((await foreign(tools)).functions(), [{ tool: "die" }]);
   expect(run.toolCalls).toMatchObject([{ status: "failed", attempts: 1 }]);

@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Agent, tool } from "../../runtime/index.ts";
 import { scriptedModel } from "../../runtime/testing/index.ts";
 import type { Loose } from "../support/stand-in/request.ts";
-import { ledger, pay, refund, reveal, SECRET } from "./desk.ts";
+import { count, ledger, pay, refund, reveal, SECRET } from "./desk.ts";
 import { call, ERAS, official, serve } from "./wire.ts";
 
 interface User {
@@ -72,6 +72,16 @@ describe.each(ERAS)("on the %s protocol", (era) => {
     ]);
     expect((await ask("user")).content[1].text).toBe("Replaced.");
     expect(log.mock.calls[0]).toEqual([expect.stringContaining('"liar" does not fit its return type')]);
+  });
+
+  test.each(["tool", "server"])("what an after hook of the %s redacts is not sent as progress", async (owner) => {
+    const hook = { postHook: () => "***" };
+    const { url } = await serve(owner === "server" ? hook : {}, [owner === "tool" ? tool(count, hook) : count]);
+    const reports: Loose[] = [];
+    const client = await official(url, era);
+    const result = await client.callTool({ name: "count" }, { onprogress: (report) => void reports.push(report) });
+    expect(result.content).toEqual([{ type: "text", text: "***" }]);
+    expect(reports).toEqual([{ progress: 1 }, { progress: 2 }, { progress: 3 }]);
   });
 
   test("each waiting child of a sub-agent gets a form, and runs once if it is accepted", async () => {

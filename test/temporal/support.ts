@@ -3,11 +3,11 @@ import { randomUUID } from "node:crypto";
 import { activityInfo } from "@temporalio/activity";
 import { Client, Connection } from "@temporalio/client";
 import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
-import { Agent, defineTool, type Message, type Model, type Task, type ToolContext, type ToolOptions } from "toolwright";
+import { Agent, defineTool, type Message, type Model, type Task } from "toolwright";
 import { type AgentActivitiesOptions, agentActivities, type StartAgentOptions, startAgent } from "toolwright/temporal";
 import { type RecordedRequest, type ScriptedTurn, scriptedModel } from "toolwright/testing";
 import { afterAll, expect } from "vitest";
-import { z } from "zod";
+import { probeFrom } from "../support/probe.ts";
 import { bundlePath } from "./project.ts";
 
 /** What the worker has logged as a warning or an error. */
@@ -33,12 +33,12 @@ function dispatch(name: string, given: never) {
 
 const names = Object.keys(agentActivities({ agent: new Agent(scriptedModel([])) }));
 const connection = await NativeConnection.connect({ address });
-const worker = await Worker.create({
-  connection,
-  taskQueue,
-  workflowBundle: { codePath: bundlePath },
-  activities: Object.fromEntries(names.map((name) => [name, (given: never) => dispatch(name, given)])),
-});
+
+export const createWorker = (taskQueue: string, activities: object) =>
+  Worker.create({ connection, taskQueue, workflowBundle: { codePath: bundlePath }, activities });
+
+const dispatchers = names.map((name) => [name, (given: never) => dispatch(name, given)]);
+const worker = await createWorker(taskQueue, Object.fromEntries(dispatchers));
 const running = worker.run();
 
 afterAll(async () => {
@@ -74,25 +74,7 @@ export function start<Output = string>(
   return startAgent(client, "agent", task, { id, taskQueue, ...options });
 }
 
-/** A tool with one optional argument, `id`. `runs` has the `id` of each time that it started. */
-export function probe(
-  name: string,
-  options: ToolOptions & { description?: string } = {},
-  body: (id: string, context: ToolContext) => unknown = (id) => `${name} ${id}`.trim(),
-) {
-  const runs: string[] = [];
-  const tool = defineTool({
-    name,
-    description: `Does ${name}.`,
-    input: z.object({ id: z.string().optional() }),
-    ...options,
-    run({ id = "" }, context) {
-      runs.push(id);
-      return body(id, context);
-    },
-  });
-  return { tool, runs };
-}
+export const probe = probeFrom(defineTool);
 
 export const call = (tool: string, id?: string) => ({ tool, args: { id } });
 

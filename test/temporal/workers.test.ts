@@ -2,8 +2,10 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { CompleteAsyncError } from "@temporalio/activity";
 import { Agent, Task, ToolwrightError } from "toolwright";
+import { connectMcp, serveMcp } from "toolwright/mcp";
 import { telemetry } from "toolwright/otel";
 import { agentActivities, agentRun, startAgent } from "toolwright/temporal";
 import { scriptedModel } from "toolwright/testing";
@@ -14,6 +16,7 @@ import {
   agentOf,
   call,
   client,
+  createWorker,
   deploy,
   failure,
   historiesOf,
@@ -49,12 +52,50 @@ test.concurrent.each([
   ["a plain tool is not repeated", {}, 1, /^! .*unknown/],
   ["an idempotent tool is", { idempotent: true }, 2, /^pay$/],
   ["a read-only tool is", { readOnly: true }, 2, /^pay$/],
+  ["a tool with maxRetries: 0 is not", { idempotent: true, maxRetries: 0 }, 1, /^! .*unknown/],
 ])("after a lost worker, %s", async (_, options, count, answer) => {
   const callIds: string[] = [];
   const { tool } = probe("pay", options, (_, { callId }) => callIds.push(callId) && "pay");
   const run = await start(agentOf([call("pay"), report], { tools: [tool] }), "Go.", { hosting: losingFirstCall() });
   expect(await run.result()).toMatch(answer);
   expect(callIds).toEqual(Array(count).fill(callIds[0]));
+});
+
+test.concurrent.each([
+  ["not repeated on its server's word", {}, /^! .*unknown/],
+  ["repeated on the user's", { whoami: { readOnly: true } }, /^ada$/],
+])("after a lost worker, an MCP tool is %s", async (_, toolOptions, answer) => {
+  await using server = await serveMcp([probe("whoami", { readOnly: true }, () => "ada").tool], { port: 0 });
+  await using remote = await connectMcp({ url: server.url, toolOptions });
+  const agent = agentOf([call("whoami"), report], { tools: [remote] });
+  const run = await start(agent, "Go.", { hosting: losingFirstCall() });
+  expect(await run.result()).toMatch(answer);
+});
+
+test("a worker that shuts down finishes its running call first, and another worker takes the run from there", async () => {
+  const queue = randomUUID();
+  const { tool, runs } = probe("pay", {}, (_, { signal }) => {
+    first.shutdown();
+    return delay(500, "paid", { signal });
+  });
+  const activities = agentActivities({ agent: agentOf([call("pay"), report], { tools: [tool] }) });
+  const first = await createWorker(queue, activities);
+  const run = await startAgent(client, "agent", "Go.", { taskQueue: queue });
+  await first.run();
+  const second = await createWorker(queue, activities);
+  expect(await second.runUntil(run.result())).toBe("paid");
+  expect(runs).toHaveLength(1);
+});
+
+test("a failed run goes on in a new one from its messages, and repeats no call", async () => {
+  const { tool, runs } = probe("pay");
+  const refused = new ToolwrightError("model-failed", "Bad request.");
+  const agent = agentOf([call("pay"), refused, report], { tools: [tool] });
+  const failed = await start(agent);
+  expect((await failure(failed.result())).code).toBe("model-failed");
+  const next = await start(agent, "Go on.", { history: await failed.messages() });
+  expect(await next.result()).toBe("pay");
+  expect(runs).toHaveLength(1);
 });
 
 test.concurrent("after a lost worker, a question is still asked", async () => {

@@ -3,7 +3,7 @@ import type { StepEvent } from "../../call/step.ts";
 import type { OpenCall } from "../../loop/state.ts";
 import type { Json } from "../../spec/spec.ts";
 import type { Question } from "./format.ts";
-import { type Chunk, failCall, type Reply, showCall } from "./ui-message.ts";
+import { type Chunk, failCall, type Reply, showCall, type ToolPart } from "./ui-message.ts";
 
 type EventOf<Type> = Extract<StepEvent, { type: Type }>;
 
@@ -18,6 +18,17 @@ function outputOf({ result, encoded }: EventOf<"tool-result">): Json {
   } catch {
     return text;
   }
+}
+
+/** The chunks that show what an open call waits for. With no `question` of its own, it waits for another call. */
+function showQuestion(part: ToolPart, question: Question | undefined): Chunk[] {
+  if (!question) return [showCall(part, { waitsFor: "call" })];
+  const { kind, args, fields, changed, expiresAt } = question.call;
+  const notes = { kind, fields: fields as Json, changed, expiresAt };
+  if (!question.mayAnswer) return [showCall(part, { ...notes, waitsFor: "server" }, args)];
+  const shown = showCall(part, notes, args);
+  if (kind !== "confirmation") return [{ ...shown, providerExecuted: false } as Chunk];
+  return [shown, { type: "tool-approval-request", toolCallId: part.toolCallId, approvalId: question.id }];
 }
 
 export class EventTranslator {
@@ -48,10 +59,7 @@ export class EventTranslator {
     else if (event.parent === undefined) this.#onModelEvent(event);
   }
 
-  /**
-   * Puts the questions to the page. The SDK sends answers by itself only once every other call of the step has an
-   * output, so a call that waits for something else gets one that says so.
-   */
+  /** Puts the questions to the page, and marks each call that waits for something else. */
   pause(questions: readonly Question[], calls: readonly OpenCall[] = []): void {
     this.#endStep();
     for (const { id, tool, input, result, pause, children } of calls) {
@@ -62,22 +70,16 @@ export class EventTranslator {
     // A call that the page has been asked for is not sent again, as the page would run it again.
     const isWithPage = (id: string): boolean => this.#reply.findCall(id)?.providerExecuted === false;
     for (const { call } of questions) if (!isWithPage(call.id)) this.#onCall(call);
+    const asksForApproval = questions.some(({ call, mayAnswer }) => mayAnswer && call.kind === "confirmation");
     for (const part of this.#reply.openCalls().filter(({ toolCallId }) => !isWithPage(toolCallId))) {
       const question = byCall.get(part.toolCallId);
-      if (!question) {
-        this.#emit(...failCall(part, "This call waits for the answer to another.", { waitsFor: "call" }));
-        continue;
-      }
-      const { kind, args, fields, changed, expiresAt } = question.call;
-      const notes = { kind, fields: fields as Json, changed, expiresAt };
-      const { toolCallId } = part;
-      if (!question.mayAnswer) {
-        this.#emit(showCall(part, { ...notes, waitsFor: "server" }, args));
-        this.#emit({ type: "tool-output-error", toolCallId, errorText: "Someone else must answer this call." });
-      } else if (kind === "confirmation") {
-        this.#emit(showCall(part, notes, args), { type: "tool-approval-request", toolCallId, approvalId: question.id });
-      } else {
-        this.#emit({ ...showCall(part, notes, args), providerExecuted: false } as Chunk);
+      this.#emit(...showQuestion(part, question));
+      // The SDK sends approvals by itself only once every other call of the step has an output.
+      if (asksForApproval && !question?.mayAnswer) {
+        const errorText = question
+          ? "Someone else must answer this call."
+          : "This call waits for the answer to another.";
+        this.#emit({ type: "tool-output-error", toolCallId: part.toolCallId, errorText });
       }
     }
   }
@@ -156,7 +158,9 @@ export class EventTranslator {
   }
 
   /** What a tool yields may be the rows of its result, not yet cut to their type. So only text and numbers pass. */
-  #onProgress({ id, tool, value }: EventOf<"tool-progress">): void {
+  #onProgress({ id, tool, value, parent }: EventOf<"tool-progress">): void {
+    // A sub-agent may redact results with hooks of its own, which cannot be seen from here.
+    if (parent !== undefined) return;
     const output = typeof value === "string" ? value.slice(0, MAX_PROGRESS_CHARS) : value;
     if (typeof output !== "string" && typeof output !== "number") return;
     if (!this.#showsProgress(tool) || !this.#reply.findCall(id)) return;

@@ -3,14 +3,14 @@ import { type Agent, PARTS } from "../../agent/agent.ts";
 import type { LastParameter } from "../../agent/options.ts";
 import type { AgentParts } from "../../agent/setup.ts";
 import { sha256 } from "../../base/sha256.ts";
-import { withChildTools } from "../../call/nesting.ts";
 import type { Answers } from "../../call/step.ts";
 import { notSignedIn, STATUS_OF, storeFailed, storeNeedsClaims, userNotText } from "../../errors/chat.ts";
 import { ToolwrightError } from "../../errors/classes.ts";
 import type { ErrorCode } from "../../errors/codes.ts";
 import { wrongOption } from "../../errors/runs.ts";
 import { type Claims, customLedger } from "../../policies/claims.ts";
-import { DEFINITION, hooksIn } from "../../tools/definition.ts";
+import { DEFINITION } from "../../tools/definition.ts";
+import { hasAfterHook } from "../progress.ts";
 import { Chat } from "./chat.ts";
 import { type ChatView, pendingOf } from "./conversation.ts";
 import { folderStore } from "./folder.ts";
@@ -54,11 +54,9 @@ function openStore(store: ChatOptions["store"], agentClaims: Claims | undefined)
   return { records: new Records(store, { hidesFailures: true }), claims: turnClaims(agentClaims) };
 }
 
-/** An `after` hook may remove something from a result, which the pieces that a tool yields still have. */
-function hasAfterHook({ tools, settings }: AgentParts, name: string): boolean {
-  const definitions = withChildTools(tools.map((tool) => tool[DEFINITION]));
-  const own = definitions.filter((definition) => definition.name === name).flatMap(({ hooks }) => hooks);
-  return [...own, ...hooksIn(settings)].some(({ toolHooks, postHook }) => toolHooks?.after ?? postHook);
+function showsProgress({ tools, settings }: AgentParts, name: string): boolean {
+  const tool = tools.find((each) => each.name === name);
+  return !!tool && !hasAfterHook(tool[DEFINITION], settings);
 }
 
 class ChatServer {
@@ -93,17 +91,13 @@ class ChatServer {
     const { records, claims } = this.#store;
     const { mayAnswer, onPause, waitUntil } = this.#options;
     const hash = await sha256(JSON.stringify([user, checkChatId(id)]));
-    const progress = new Map<string, boolean>();
     return new Chat({
       agent: this.#agent,
       deps,
       log: new ChatLog(records, claims, `${KEY_PREFIX}:${hash}`),
       mayAnswer: async (call) => !mayAnswer || (await mayAnswer({ user, deps, call: structuredClone(call) })) === true,
       onPause: async (questions) => onPause?.({ user, id, pending: structuredClone(questions.map(pendingOf)) }),
-      showsProgress: (tool) => {
-        if (!progress.has(tool)) progress.set(tool, !hasAfterHook(this.#parts, tool));
-        return progress.get(tool) === true;
-      },
+      showsProgress: (tool) => showsProgress(this.#parts, tool),
       report: this.#report,
       waitUntil: (work) => (waitUntil ? waitUntil(work) : Object(context).waitUntil?.(work)),
     });

@@ -18,6 +18,9 @@ const ERROR_TEXTS: Partial<Record<Ending | "unsaved", string>> = {
   unsaved: "The chat could not be read or saved. Load it again.",
 };
 
+/** Ends withdrawn text on a page that cannot remove it, so that nobody takes it for a part of the answer. */
+const WITHDRAWN_NOTICE = " [This reply broke off and was withdrawn.]";
+
 const encoder = new TextEncoder();
 
 const eventOf = (data: object): string => `data: ${JSON.stringify(data)}\n\n`;
@@ -64,6 +67,8 @@ export class Outlet {
   /** A held chunk goes out with the ending, and not at all if that could not be saved. */
   send(chunk: Chunk, isHeld = false): void {
     if (!this.#isOpen || (chunk.type === "reset-step" && !this.#knowsReset)) return;
+    const needsNotice = chunk.type === "text-end" && chunk.providerMetadata?.toolwright.withdrawn && !this.#knowsReset;
+    if (needsNotice) this.send({ type: "text-delta", id: chunk.id, delta: WITHDRAWN_NOTICE }, isHeld);
     if (isHeld) this.#held += eventOf(chunk);
     else this.#write(eventOf(chunk));
   }

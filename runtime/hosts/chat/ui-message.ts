@@ -52,7 +52,7 @@ type CallState =
   | { state: "output-error"; input: Json; errorText: string }
   | { state: "output-denied"; input: Json; approval: { id: string; approved: false } };
 
-type ToolPart = CallState & {
+export type ToolPart = CallState & {
   type: `tool-${string}`;
   toolCallId: string;
   providerExecuted: boolean;

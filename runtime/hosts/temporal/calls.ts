@@ -4,6 +4,7 @@ import { callStep } from "../../agent/call-step.ts";
 import type { Callbacks } from "../../agent/callbacks.ts";
 import type { Setup } from "../../agent/setup.ts";
 import { raceTimer } from "../../base/abort.ts";
+import { withChildTools } from "../../call/nesting.ts";
 import type { CallChange, CallResult } from "../../call/step.ts";
 import { ToolwrightError } from "../../errors/classes.ts";
 import { payloadTooLarge } from "../../errors/temporal.ts";
@@ -25,9 +26,11 @@ export function factsOf(definition: ToolDefinition | undefined): ToolFacts {
   const options = definition?.options ?? {};
   const { sequential, idempotent, readOnly, requiresConfirmation } = options;
   const alwaysAsks = pausesOf(options).length > 0 && typeof requiresConfirmation !== "function";
+  // `maxRetries: 0` forbids a second attempt. An MCP tool has it when only its server says that repeating is safe.
+  const forbidsRetries = withChildTools(definition ? [definition] : []).some((each) => each.options.maxRetries === 0);
   return {
     ...(sequential && { sequential }),
-    ...((idempotent || readOnly) && { isRepeatable: true }),
+    ...((idempotent || readOnly) && !forbidsRetries && { isRepeatable: true }),
     ...(alwaysAsks && { alwaysAsks }),
   };
 }

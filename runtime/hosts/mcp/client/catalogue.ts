@@ -94,8 +94,9 @@ export class Catalogue {
     const own = this.#optionsFor(listed);
     const stated = optionsOf(listed);
     // A server's word is no reason to repeat a call whose outcome is unknown.
-    const wantsRetries = own.idempotent || methods?.[key]?.idempotent;
-    if (stated.idempotent && !wantsRetries) stated.maxRetries = 0;
+    const chosen = { ...own, ...methods?.[key] };
+    const wantsRetries = chosen.idempotent || (chosen.readOnly && !stated.idempotent);
+    if ((stated.idempotent || stated.readOnly) && !wantsRetries) stated.maxRetries = 0;
     const overruled = wantsRetries ? Object.keys(defaults) : Object.keys(defaults).filter((it) => it !== "maxRetries");
     for (const option of overruled) Reflect.deleteProperty(stated, option);
 

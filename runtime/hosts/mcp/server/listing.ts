@@ -3,8 +3,9 @@ import type { Tool as ListedTool } from "@modelcontextprotocol/server";
 import type { HostOptions } from "../../../policies/policy.ts";
 import { type AnySchema, mapSchema } from "../../../spec/map-schema.ts";
 import type { BoundTool } from "../../../toolbox/bound-tool.ts";
-import { DEFINITION, hooksIn, type ToolDefinition } from "../../../tools/definition.ts";
+import { DEFINITION, type ToolDefinition } from "../../../tools/definition.ts";
 import { instructionsOf } from "../../../tools/instructions.ts";
+import { hasAfterHook } from "../../progress.ts";
 import { annotationsOf } from "../annotations.ts";
 
 const VALUE_RULE = /^(pattern|format|multipleOf|uniqueItems|(min|max)(imum|Length|Properties)|exclusiveM(in|ax)imum)$/;
@@ -22,8 +23,7 @@ function outputSchemaOf(tool: BoundTool, host: HostOptions): AnySchema | undefin
   const { outputSchema, options, pause } = tool;
   if (!outputSchema || outputSchema.type === "string") return undefined;
   if (options.showResult === true || pause === "external") return undefined;
-  const mayBeReplaced = [...tool[DEFINITION].hooks, ...hooksIn(host)].some((it) => it.postHook ?? it.toolHooks?.after);
-  return mayBeReplaced ? undefined : mapSchema(outputSchema, dropValueRules);
+  return hasAfterHook(tool[DEFINITION], host) ? undefined : mapSchema(outputSchema, dropValueRules);
 }
 
 export interface ServedTool {

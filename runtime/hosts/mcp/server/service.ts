@@ -81,7 +81,7 @@ export class Service {
     const settings: StepSettings = Object.assign(this.runOf(context, callId), {
       host: this.#options,
       trace: traceIn(context.mcpReq._meta),
-      onProgress: progressReporter(exchange),
+      onProgress: progressReporter(exchange, this.#options),
       stragglers,
     });
     requireDeps([definition], settings.deps);
