@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
+import { toAiSdkTools } from "../../runtime/hosts/ai-sdk/index.ts";
 import { codeMode } from "../../runtime/hosts/code/index.ts";
 import { connectMcp } from "../../runtime/hosts/mcp/index.ts";
 import { scriptedModel } from "../../runtime/testing/index.ts";
@@ -53,3 +54,14 @@ test.each([true, false])(
     await expectSameAfterReload(other);
   },
 );
+
+test("run_code is read-only if all of its tools are, so that a host may repeat only such a program", () => {
+  const read = probe(() => 1, { name: "read", readOnly: true });
+  expect(codeMode([read]).options.readOnly).toBe(true);
+  expect(codeMode([read, probe(() => 1, { name: "write" })]).options.readOnly).toBeUndefined();
+});
+
+test("the AI SDK is refused a program whose tool pauses", () => {
+  const runCode = codeMode([probe(() => 1, { name: "refund", requiresConfirmation: true })]);
+  expect(() => toAiSdkTools([runCode])).toThrow(/run_code.*refund|refund.*run_code/);
+});

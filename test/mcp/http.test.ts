@@ -84,6 +84,15 @@ test("an approval counts only for the call that was asked about, and only once",
   expect(ledger()).toEqual(["refund A1 5"]);
 });
 
+test("an answer that reaches another replica runs nothing, and can still be given to the first", async () => {
+  const [first, second] = [await serve(), await serve()];
+  const asked = { name: "refund", arguments: { order: "A1", cents: "5" } };
+  const { requestState } = (await call(first.url, asked)).result;
+  const approved = { ...asked, requestState, inputResponses: { answer: { action: "accept", content: {} } } };
+  expect([(await call(second.url, approved)).result.isError, ledger()]).toEqual([true, []]);
+  expect([(await call(first.url, approved)).said, ledger()]).toEqual(["Refunded.", ["refund A1 5"]]);
+});
+
 test("bad requests get their status, and the server goes on", async () => {
   const { url } = await serve();
   expect((await post(url, "{")).status).toBe(400);

@@ -1,7 +1,7 @@
 /** Against a stand-in that refuses a request past its window. */
 import { expect, test } from "vitest";
 import { Agent, anthropic, type Message } from "../../runtime/index.ts";
-import { compact } from "../../runtime/middleware/index.ts";
+import { compact, fallback } from "../../runtime/middleware/index.ts";
 import { scriptedModel } from "../../runtime/testing/index.ts";
 import { collect, failure, MODEL, probe } from "../agent/support.ts";
 import { reordered } from "../providers/support.ts";
@@ -90,4 +90,23 @@ test("another model can write the summary, which is counted and is kept when the
     expect.stringContaining("So far."),
     long("Q2", 50),
   ]);
+});
+
+test("a new message that fills the window by itself fails the run, and is not replaced by a summary", async () => {
+  const { agent, api, summaries } = await chat(0);
+  const { code } = await failure(agent.run(long("Q1", 2 * WINDOW), { use: [compact()] }));
+  expect([code, summaries]).toEqual(["context-overflow", []]);
+  expect(JSON.stringify(api.refusals.splice(0))).toContain("too long");
+});
+
+test("a summary goes through the middleware after compact, so a spare model can write it", async () => {
+  const down = scriptedModel([new Error("Down"), "Ok"]);
+  const spare = scriptedModel(["So far."]);
+  const history = [
+    { role: "user", content: long("Q1") },
+    { role: "assistant", content: long("A1") },
+  ] as const;
+  const use = [compact({ atTokens: 500 }), fallback(spare)];
+  const run = await new Agent(down, { use }).run(long("Q2", 50), { history });
+  expect([run.output, run.messages[2]?.summary]).toEqual(["Ok", "So far."]);
 });

@@ -49,3 +49,12 @@ test("budget stops before the next request, counts cached tokens and resumes, an
   expect([first.code, second.code, model.requests.length]).toEqual(["stopped", "stopped", 2]);
   expect([(await agent.resume(second.run.state)).output, find.runs.length]).toEqual(["Ok", 2]);
 });
+
+test("budget counts a sub-agent's tokens once it has returned, and does not wrap its requests", async () => {
+  const usage = { inputTokens: 100 };
+  const inner = scriptedModel([{ content: { tool: "find" }, usage }, "Found."]);
+  const clerk = new Agent(inner, { tools: [probe("find").tool] }).asTool({ name: "clerk", description: "Finds." });
+  const outer = scriptedModel([{ tool: "clerk", args: { task: "Find." } }, "Ok"]);
+  const { code } = await failure(new Agent(outer, { tools: [clerk], use: [budget({ tokens: 100 })] }).do("Go"));
+  expect([code, inner.requests.length, outer.requests.length]).toEqual(["stopped", 2, 1]);
+});

@@ -96,6 +96,18 @@ test("failures mark their spans, with no message", async () => {
   expect(JSON.stringify(failed.map(({ status, events }) => [status, events]))).not.toContain("hunter2");
 });
 
+test("the spans of a sub-agent with its own telemetry are children of its call", async () => {
+  const inner = new Agent(scriptedModel(["Found."]), { name: "inner", use: [telemetry()] });
+  const tools = [inner.asTool({ name: "clerk", description: "Finds." })];
+  const model = scriptedModel([{ tool: "clerk", args: { task: "Find." } }, "Ok"]);
+  await new Agent(model, { name: "outer", tools, use: [telemetry()] }).do("Go");
+  expect(tree().slice(1, 4)).toEqual([
+    "invoke_agent inner > chat scripted",
+    "execute_tool clerk > invoke_agent inner",
+    "invoke_agent outer > execute_tool clerk",
+  ]);
+});
+
 test("a resume links to the run that paused", async () => {
   const pay = probe("pay", { requiresConfirmation: true });
   const agent = new Agent(scriptedModel([{ tool: "pay", id: "a" }, "Ok"]), { tools: [pay.tool], use: [telemetry()] });

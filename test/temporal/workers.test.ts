@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { CompleteAsyncError } from "@temporalio/activity";
-import { Agent, Task, ToolwrightError } from "toolwright";
+import { Agent, type Model, Task, ToolwrightError } from "toolwright";
 import { connectMcp, serveMcp } from "toolwright/mcp";
 import { telemetry } from "toolwright/otel";
 import { agentActivities, agentRun, startAgent } from "toolwright/temporal";
@@ -145,6 +145,21 @@ test("deps, raw results and original errors stay out of the history", async () =
   await expect
     .poll(() => logged.map(({ meta }) => Object(meta?.error).message), { timeout: 30_000 })
     .toContain("SECRET of a model");
+});
+
+test("streamed tokens reach onEvent in the worker, and stay out of the history", async () => {
+  const streamed: string[] = [];
+  const model: Model = {
+    async generate({ onDelta }) {
+      onDelta("text", "A DRAFT");
+      return { content: [{ type: "text", text: "The answer." }], stop: "end" };
+    },
+  };
+  const run = await start(
+    new Agent(model, { onEvent: (event) => void (event.type === "text" && streamed.push(event.text)) }),
+  );
+  expect([await run.result(), streamed]).toEqual(["The answer.", ["A DRAFT"]]);
+  expect(await textInHistory(run.id)).not.toContain("DRAFT");
 });
 
 test("a workflow that is reset goes on from its own conversation, not from the one that the worker has kept", async () => {

@@ -118,28 +118,22 @@ test.each([6, 7])("the example, on AI SDK %i", async (version) => {
 });
 
 test.each([6, 7])("the manual's page, on AI SDK %i", async (version) => {
-  const contents = `
-    import { createRoot } from "react-dom/client";
-    import { Chat } from "./chat.jsx";
-    const { messages } = await (await fetch("/api/chat/c${version}")).json();
-    createRoot(document.body).render(<Chat id="c${version}" messages={messages} />);`;
-  const stdin = { contents, resolveDir: project, loader: "jsx" } as const;
-  const { outputFiles } = await bundle(version, { stdin, format: "esm", write: false });
+  await bundle(version, {
+    entryPoints: [join(project, "page/chat.jsx")],
+    format: "esm",
+    outdir: join(project, "public"),
+  });
   const { url, kill } = await startServer([process.execPath, "server.js"], project, await freePort());
   onTestFinished(kill);
   const tab = await openTab();
   await tab.context().addCookies([{ name: "user", value: "ada", url }]);
-  const load = async () => {
-    await tab.goto(url);
-    await tab.addScriptTag({ content: outputFiles[0].text, type: "module" });
-  };
 
-  await load();
+  await tab.goto(`${url}/#c${version}`);
   await tab.locator("input").fill("Pay");
   await tab.keyboard.press("Enter");
   await tab.getByRole("button", { name: 'Approve tool-pay {"cents":5}' }).click();
   await tab.getByText("Wait.").waitFor();
-  await load();
+  await tab.reload();
   await tab.getByText("Wait. Paid 5.").waitFor();
   expect(await tab.locator("p").allInnerTexts()).toEqual(["Pay", "Wait. Paid 5."]);
 });

@@ -2,9 +2,10 @@
  * Runs the tests of test/chat again on AI SDK 7, on Redis and on Postgres, and those of this folder, all with the packed
  * package. It needs Node 22, Chromium, REDIS_URL and POSTGRES_URL.
  */
-import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { defineConfig, type Plugin } from "vitest/config";
+import { namedPrograms } from "../../support/manual.ts";
 import { install, pack, root } from "../../support/packed.ts";
 
 const here = join(root, "test/chat/installed");
@@ -17,9 +18,9 @@ const tarball = pack(project);
 install(tarball, project);
 writeFileSync(join(project, "package.json"), '{ "type": "module" }');
 cpSync(join(here, "app.js"), join(project, "app.js"));
-for (const [, code, name] of readFileSync(join(root, "docs/chat.md"), "utf8").matchAll(
-  /^```jsx?\n(\/\/ (\S+)\n.*?)^```/gms,
-)) {
+for (const [path, code] of namedPrograms("chat.md")) {
+  // The server is valid JavaScript too, and runs here on our own app.js.
+  const name = path === "src/server.ts" ? "server.js" : path;
   mkdirSync(dirname(join(project, name)), { recursive: true });
   writeFileSync(join(project, name), code);
 }
