@@ -7,12 +7,12 @@ import { answersNotAnObject } from "../../errors/resume.ts";
 import type { PendingCall, RunState } from "../../loop/state.ts";
 import type { Message } from "../../model/messages.ts";
 import type { Answer } from "../../tools/types.ts";
+import type { ClientStream } from "./client-stream.ts";
 import { type ChatView, Conversation, type Exchange, withCallsOf } from "./conversation.ts";
 import { changeBetween, type Entry, type Position, type Question } from "./format.ts";
 import { type ChatLog, runningIn, type Scan } from "./log.ts";
 import { follow, replay } from "./replay.ts";
 import { answerTo, type PostedAnswers, type PostedMessage } from "./request.ts";
-import type { Outlet } from "./response.ts";
 import { Turn, type TurnSettings } from "./turn.ts";
 import { Reply } from "./ui-message.ts";
 import { taskAgain } from "./user-message.ts";
@@ -67,12 +67,12 @@ export class Chat {
   }
 
   /** False if there is nothing that a page can have missed. */
-  async rejoin(outlet: Outlet): Promise<boolean> {
+  async rejoin(client: ClientStream): Promise<boolean> {
     const scan = await this.#log.scan();
     if (!scan.last || !(runningIn(scan) || (await this.#log.takeMark(scan.last.turn, "unseen")))) return false;
     const conversation = await this.#load(scan);
     const exchange = conversation.exchanges.at(-1);
-    if (exchange) this.#replay(conversation, exchange, outlet);
+    if (exchange) this.#replay(conversation, exchange, client);
     return !!exchange;
   }
 
@@ -99,13 +99,13 @@ export class Chat {
   }
 
   /** Resolves once the turn has begun. From the start, it goes on whatever becomes of the client. */
-  post(posted: PostedMessage | PostedAnswers, outlet: Outlet): Promise<void> {
-    const begun = posted.kind === "message" ? this.#send(posted, outlet) : this.#answerFromPage(posted, outlet);
+  post(posted: PostedMessage | PostedAnswers, client: ClientStream): Promise<void> {
+    const begun = posted.kind === "message" ? this.#send(posted, client) : this.#answerFromPage(posted, client);
     this.#settings.waitUntil(begun.then(() => this.#ended).catch(() => {}));
     return begun;
   }
 
-  async #send(posted: PostedMessage, outlet: Outlet): Promise<void> {
+  async #send(posted: PostedMessage, client: ClientStream): Promise<void> {
     const given = await messageOf(posted.task);
     const { known, needsTurn, ...claimed } = await this.#log.takeTurn(async (scan) => {
       const conversation = await this.#load(scan);
@@ -113,7 +113,7 @@ export class Chat {
       return { conversation, last: scan.last, known, needsTurn: !known || posted.ifKnown !== "replay" };
     });
     const { conversation, turn } = claimed;
-    if (known && !needsTurn) return this.#replay(conversation, known, outlet);
+    if (known && !needsTurn) return this.#replay(conversation, known, client);
 
     const isAgain = known && posted.ifKnown === "regenerate";
     const task = isAgain ? taskAgain(known.asked) : posted.task;
@@ -125,11 +125,11 @@ export class Chat {
     const reply = new Reply(crypto.randomUUID());
     const asked = { id: posted.id, replyId: reply.message.id };
     const writer = await this.#open(turn, after, { messages: changeBetween(kept.messages, saved), asked });
-    const running = this.#turn(claimed, { writer, reply, saved, questions: [], outlet }, []);
+    const running = this.#turn(claimed, { writer, reply, saved, questions: [], client }, []);
     this.#ended = running.run((options) => this.#settings.agent.run(task, { ...options, history }));
   }
 
-  async #answerFromPage(posted: PostedAnswers, outlet: Outlet): Promise<void> {
+  async #answerFromPage(posted: PostedAnswers, client: ClientStream): Promise<void> {
     const { exchange, answers, ...claimed } = await this.#log.takeTurn(async (scan) => {
       const conversation = await this.#load(scan);
       const exchange = conversation.exchanges.find(({ reply }) => reply.message.id === posted.replyId);
@@ -141,10 +141,10 @@ export class Chat {
       }
       return { conversation, last: scan.last, exchange, answers, needsTurn: answers.size > 0 };
     });
-    if (answers.size > 0) return this.#resume(claimed, answers, outlet);
+    if (answers.size > 0) return this.#resume(claimed, answers, client);
     const from = exchange ? turnThatTook(exchange, posted) : -1;
     if (!exchange || from < 0) throw nothingToAnswer();
-    this.#replay(claimed.conversation, exchange, outlet, from);
+    this.#replay(claimed.conversation, exchange, client, from);
   }
 
   /** Resolves once the turn has ended, and rejects if it failed. */
@@ -162,13 +162,13 @@ export class Chat {
     if (error) throw error;
   }
 
-  async #resume(claimed: Claimed, answers: Map<Question, Answer>, outlet: Outlet | undefined): Promise<void> {
+  async #resume(claimed: Claimed, answers: Map<Question, Answer>, client: ClientStream | undefined): Promise<void> {
     const { messages: saved, questions, exchanges, state } = claimed.conversation;
     const { reply } = exchanges.at(-1) as Exchange;
     const answered = [...answers.keys()];
     const writer = await this.#open(claimed.turn, claimed.last, { answered: answered.map(({ id }) => id) });
     const unanswered = questions.filter((question) => !answers.has(question));
-    const turn = this.#turn(claimed, { writer, reply, saved, questions, outlet }, unanswered);
+    const turn = this.#turn(claimed, { writer, reply, saved, questions, client }, unanswered);
     const byCall = Object.fromEntries([...answers].map(([{ call }, answer]) => [call.id, answer]));
     this.#ended = turn.run((options) => this.#settings.agent.resume(state as RunState, byCall, options));
     await turn.accepted;
@@ -200,7 +200,7 @@ export class Chat {
 
   #turn(
     { conversation, turn }: Claimed,
-    own: Pick<TurnSettings, "writer" | "reply" | "saved" | "questions" | "outlet">,
+    own: Pick<TurnSettings, "writer" | "reply" | "saved" | "questions" | "client">,
     unanswered: readonly Question[],
   ): Turn {
     const { mayAnswer, report } = this.#settings;
@@ -209,21 +209,21 @@ export class Chat {
       const id = unanswered.find((question) => question.call.id === call.id)?.id ?? newId;
       return { id, call, mayAnswer: (await mayAnswer(call).catch(report)) === true };
     }
-    own.outlet?.start(own.reply.message.id);
+    own.client?.start(own.reply.message.id);
     return new Turn({ ...this.#settings, ...own, ask });
   }
 
-  #replay({ running, unanswered }: Conversation, exchange: Exchange, outlet: Outlet, from?: number): void {
-    replay(exchange, unanswered, outlet, from);
+  #replay({ running, unanswered }: Conversation, exchange: Exchange, client: ClientStream, from?: number): void {
+    replay(exchange, unanswered, client, from);
     if (exchange.ending || !running) {
-      outlet.end(exchange.ending ?? "interrupted");
+      client.end(exchange.ending ?? "interrupted");
       return;
     }
-    follow(this.#log, running, exchange.reply, outlet).then(
-      (ending) => ending && outlet.end(ending),
+    follow(this.#log, running, exchange.reply, client).then(
+      (ending) => ending && client.end(ending),
       (error: unknown) => {
         this.#settings.report(error);
-        outlet.end("unsaved");
+        client.end("unsaved");
       },
     );
   }

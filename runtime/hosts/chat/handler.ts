@@ -12,12 +12,12 @@ import { type Claims, customLedger } from "../../policies/claims.ts";
 import { DEFINITION } from "../../tools/definition.ts";
 import { hasAfterHook } from "../progress.ts";
 import { Chat } from "./chat.ts";
+import { ClientStream } from "./client-stream.ts";
 import { type ChatView, pendingOf } from "./conversation.ts";
 import { folderStore } from "./folder.ts";
 import { ChatLog } from "./log.ts";
 import { type ChatIdentity, type ChatOptions, checkOptions } from "./options.ts";
 import { checkChatId, readPost, refuseCrossSitePost, routeOf } from "./request.ts";
-import { Outlet } from "./response.ts";
 import { KEY_PREFIX, Records } from "./store.ts";
 
 /** Serves POST, GET and DELETE, wherever it is mounted. It never rejects. */
@@ -113,15 +113,15 @@ class ChatServer {
     if (route.action === "post") {
       const { id, posted } = await readPost(request, maxBodyBytes);
       const chat = await this.open(identity, id, context);
-      const outlet = new Outlet(aiSdk);
-      await chat.post(posted, outlet);
-      return outlet.response();
+      const client = new ClientStream(aiSdk);
+      await chat.post(posted, client);
+      return client.response();
     }
     const chat = await this.open(identity, route.id, context);
     if (route.action === "read") return Response.json(await chat.readForPage(), { headers: PRIVATE });
     if (route.action === "rejoin") {
-      const outlet = new Outlet(aiSdk);
-      return (await chat.rejoin(outlet)) ? outlet.response() : noContent();
+      const client = new ClientStream(aiSdk);
+      return (await chat.rejoin(client)) ? client.response() : noContent();
     }
     await chat[route.action]();
     return noContent();

@@ -1,9 +1,9 @@
 /** Sends a client a reply that it has missed, and follows it through the store if some process is still writing it. */
 import { sleep } from "../../base/abort.ts";
+import type { ClientStream } from "./client-stream.ts";
 import { type Exchange, UNKNOWN_TEXT } from "./conversation.ts";
 import type { Question } from "./format.ts";
 import { type ChatLog, isAlive, POLL_MS, type SavedTurn } from "./log.ts";
-import type { Outlet } from "./response.ts";
 import type { Chunk, Ending, Reply } from "./ui-message.ts";
 
 /** A client that has not seen what was withdrawn need not see it. */
@@ -17,21 +17,26 @@ function withoutWithdrawn(chunks: readonly Chunk[]): Chunk[] {
 }
 
 /** Sends the chunks of the exchange's turns, from the one at `from` on. */
-export function replay({ reply, turns }: Exchange, open: readonly Question[], outlet: Outlet, from = 0): void {
+export function replay({ reply, turns }: Exchange, open: readonly Question[], client: ClientStream, from = 0): void {
   const chunks = withoutWithdrawn(turns.slice(from).flatMap((turn) => turn.chunks));
   const asking = open.map(({ call }) =>
     chunks.findLast((chunk) => chunk.type === "tool-input-available" && chunk.toolCallId === call.id),
   );
-  outlet.start(reply.message.id);
+  client.start(reply.message.id);
   for (const chunk of chunks) {
     // The page runs a call that it is asked for, so it must not be asked again for one that has its answer.
     const isSettled = chunk.type === "tool-input-available" && !asking.includes(chunk);
-    outlet.send(isSettled ? { ...chunk, providerExecuted: true } : chunk);
+    client.send(isSettled ? { ...chunk, providerExecuted: true } : chunk);
   }
 }
 
 /** Sends what `turn` adds to `reply` from here on. Gives its ending, or nothing if the client has left. */
-export async function follow(log: ChatLog, turn: SavedTurn, reply: Reply, outlet: Outlet): Promise<Ending | undefined> {
+export async function follow(
+  log: ChatLog,
+  turn: SavedTurn,
+  reply: Reply,
+  client: ClientStream,
+): Promise<Ending | undefined> {
   let record = turn.running;
   let entries = turn.entries.length;
   /** How many chunks after those entries have been sent. */
@@ -40,11 +45,11 @@ export async function follow(log: ChatLog, turn: SavedTurn, reply: Reply, outlet
   function send(chunks: readonly Chunk[]): void {
     for (const chunk of chunks) {
       reply.apply(chunk);
-      outlet.send(chunk);
+      client.send(chunk);
     }
   }
 
-  while (outlet.isOpen) {
+  while (client.isOpen) {
     await sleep(POLL_MS);
     // A read that fails in silence is not the end of the turn.
     record = (await log.findTurn(turn.number)) ?? record;

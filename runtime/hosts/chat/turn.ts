@@ -6,10 +6,10 @@ import { sleep } from "../../base/abort.ts";
 import type { FailedRun, Run, RunEvent } from "../../loop/run.ts";
 import type { PendingCall } from "../../loop/state.ts";
 import { MESSAGES_VERSION, type Message } from "../../model/messages.ts";
+import type { ClientStream } from "./client-stream.ts";
 import { UNKNOWN_TEXT } from "./conversation.ts";
 import { EventTranslator } from "./events.ts";
 import { type BegunCall, changeBetween, type Entry, type Question } from "./format.ts";
-import type { Outlet } from "./response.ts";
 import type { Ending, Reply } from "./ui-message.ts";
 import { withoutRefusedParts } from "./user-message.ts";
 import type { TurnWriter } from "./writer.ts";
@@ -32,7 +32,7 @@ export interface TurnSettings {
   saved: readonly Message[];
   /** The questions that were open, which a resume that is refused leaves so. */
   questions: readonly Question[];
-  outlet: Outlet | undefined;
+  client: ClientStream | undefined;
   ask(call: PendingCall): Promise<Question>;
   onPause(questions: readonly Question[]): Promise<unknown>;
   showsProgress(tool: string): boolean;
@@ -54,7 +54,7 @@ export class Turn {
   #storeFailure: unknown;
 
   constructor(settings: TurnSettings) {
-    const { reply, writer, outlet, saved, showsProgress } = settings;
+    const { reply, writer, client, saved, showsProgress } = settings;
     this.#settings = settings;
     this.#saved = saved;
     this.#accepted = new Promise((resolve, reject) => {
@@ -66,7 +66,7 @@ export class Turn {
       reply,
       (chunk) => {
         writer.addChunk(chunk);
-        outlet?.send(chunk, this.#isEnding);
+        client?.send(chunk, this.#isEnding);
       },
       showsProgress,
     );
@@ -79,7 +79,7 @@ export class Turn {
 
   /** Never rejects. Gives the error that kept the turn from finishing, if one did. */
   async run(launch: (options: RunOptions) => Promise<Run<unknown>>): Promise<unknown> {
-    const { writer, outlet, onPause, report } = this.#settings;
+    const { writer, client, onPause, report } = this.#settings;
     void writer.keepAlive();
     let run: Run<unknown> | FailedRun | undefined;
     let failure: RunError | undefined;
@@ -98,10 +98,10 @@ export class Turn {
     const entry = run
       ? await this.#endRun(run, failure, isStopped ? "stopped" : run.status)
       : this.#endWithoutRun(code);
-    if (outlet && !outlet.isOpen) await writer.markUnseen().catch(report);
+    if (client && !client.isOpen) await writer.markUnseen().catch(report);
     writer.add(entry);
     const saveFailure = await writer.save().catch((failure: unknown) => failure);
-    outlet?.end(saveFailure ? "unsaved" : (entry.ending as Ending));
+    client?.end(saveFailure ? "unsaved" : (entry.ending as Ending));
     if (code === "invalid-answer" && !run) this.#refuse(error);
     else if (error && !isStopped) report(error);
     this.#accept();

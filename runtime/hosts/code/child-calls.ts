@@ -15,11 +15,11 @@ import type { Effect, Journal } from "./journal.ts";
 import type { Limits } from "./limits.ts";
 import { LOOKUP, type Settlement } from "./sandbox/port.ts";
 
-type Crossing = Pick<Settlement, "value" | "error">;
+type SandboxValue = Pick<Settlement, "value" | "error">;
 
-/** One step of a call. It has ended if there is a `crossing`, and otherwise it waits. */
-export interface Stepped extends Pick<OpenCall, "pause" | "children"> {
-  crossing?: Crossing;
+/** One step of a call. It has ended if there is a `sandboxValue`, and otherwise it waits. */
+export interface ChildStep extends Pick<OpenCall, "pause" | "children"> {
+  sandboxValue?: SandboxValue;
   effect?: Effect;
   shown?: string | undefined;
 }
@@ -27,7 +27,7 @@ export interface Stepped extends Pick<OpenCall, "pause" | "children"> {
 /** A search runs outside the sandbox, so it is not on the program's time. */
 const MAX_LOOKUPS = 20;
 
-const asError = (message: string): Crossing => ({ error: JSON.stringify(sendable(message, DEFAULT_RESULT_CHARS)) });
+const asError = (message: string): SandboxValue => ({ error: JSON.stringify(sendable(message, DEFAULT_RESULT_CHARS)) });
 
 function effectOf(outcome: Success | Failure, request: ScheduledCall): Effect {
   if (outcome.status === "done" || outcome.reason === "withheld") return "done";
@@ -36,7 +36,7 @@ function effectOf(outcome: Success | Failure, request: ScheduledCall): Effect {
 }
 
 /** Those who watch a run, such as a chat, get no more of an inner result than they would of a direct one. */
-function withUsualLengths({ emit, host }: StepSettings): (event: StepEvent) => void {
+function withTruncatedResults({ emit, host }: StepSettings): (event: StepEvent) => void {
   return (event) => {
     if (event.type !== "tool-result") return emit?.(event);
     const text = sendable(event.encoded.text, host.maxResultChars ?? DEFAULT_RESULT_CHARS);
@@ -84,12 +84,12 @@ export class ChildCalls {
     this.#room = journal.settlements.reduce((room, { value = "" }) => room - value.length, limits.memoryBytes);
     // A program can read more of a stream than a model could.
     const host = { ...parent.settings.host, maxResultChars: this.#maxResultChars };
-    const emit = parent.settings.emit && withUsualLengths(parent.settings);
+    const emit = parent.settings.emit && withTruncatedResults(parent.settings);
     this.#settings = { ...parent.settings, host, emit, signal, offered: catalog.alwaysOffered };
   }
 
   /** Nothing if the call took no step: it has no answer yet, `sequential` holds it back, or the program has stopped. */
-  async run(call: OpenCall, answers: Answers): Promise<Stepped | undefined> {
+  async run(call: OpenCall, answers: Answers): Promise<ChildStep | undefined> {
     if (call.tool === LOOKUP) return this.#lookUp(String(Object(call.input).query));
     const definition = this.#catalog.find(call.tool);
     const request = requestFor(call, `${this.#parent.callId}-${call.id}`, answers);
@@ -99,9 +99,11 @@ export class ChildCalls {
     if (ending.usage) this.#parent.addUsage(ending.usage);
     const { outcome, change } = ending;
     if (!outcome || !change.result) return change;
-    const crossing =
-      outcome.status === "done" ? this.#cross(definition as ToolDefinition, outcome) : asError(change.result.text);
-    return { crossing, effect: effectOf(outcome, request), shown: change.result.shown };
+    const sandboxValue =
+      outcome.status === "done"
+        ? this.#toSandboxValue(definition as ToolDefinition, outcome)
+        : asError(change.result.text);
+    return { sandboxValue, effect: effectOf(outcome, request), shown: change.result.shown };
   }
 
   /** No call starts after this, except one that a person has answered: that is no longer the program's to withdraw. */
@@ -126,13 +128,13 @@ export class ChildCalls {
     return callTool(definition, request, this.#settings);
   }
 
-  async #lookUp(query: string): Promise<Stepped> {
-    if (++this.#lookups > MAX_LOOKUPS) return { crossing: asError(tooManyLookups(MAX_LOOKUPS)), effect: "none" };
+  async #lookUp(query: string): Promise<ChildStep> {
+    if (++this.#lookups > MAX_LOOKUPS) return { sandboxValue: asError(tooManyLookups(MAX_LOOKUPS)), effect: "none" };
     const found = await this.#catalog.lookUp(query, this.#settings);
-    return { crossing: { value: JSON.stringify(found) }, effect: "none" };
+    return { sandboxValue: { value: JSON.stringify(found) }, effect: "none" };
   }
 
-  #cross(definition: ToolDefinition, success: Success): Crossing {
+  #toSandboxValue(definition: ToolDefinition, success: Success): SandboxValue {
     const returned = returnedBy(definition, success);
     if (definition.options.showResult === true) return {};
     // A return type's schema, and so its declaration, has `null` for `undefined`.

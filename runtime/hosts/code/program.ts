@@ -6,7 +6,7 @@ import { type OpenCall, waitingIn } from "../../loop/state.ts";
 import { toolCallFrom } from "../../model/tool-call.ts";
 import type { Json } from "../../spec/spec.ts";
 import type { Catalog } from "./catalog.ts";
-import { ChildCalls, type Stepped } from "./child-calls.ts";
+import { ChildCalls, type ChildStep } from "./child-calls.ts";
 import { entryFor, type Journal, type JournalCall, newJournal, readJournal } from "./journal.ts";
 import type { Limits } from "./limits.ts";
 import { describeFailure, describeOutput, type Output, type ProgramStop } from "./report.ts";
@@ -93,9 +93,9 @@ class Program {
   }
 
   async #advance(input: Input): Promise<void> {
-    const turn = await this.#sandbox.advance(input).catch((cause) => this.#halt({ reason: "fault", cause }));
-    if (!turn) return;
-    const { calls, logs, returned, unhandled, stop } = turn;
+    const update = await this.#sandbox.advance(input).catch((cause) => this.#halt({ reason: "fault", cause }));
+    if (!update) return;
+    const { calls, logs, returned, unhandled, stop } = update;
     for (const line of logs) this.#output.logs.push(line);
     this.#output.returned ??= returned;
     this.#output.unhandled = unhandled;
@@ -119,8 +119,8 @@ class Program {
 
   async #runCall(index: number): Promise<void> {
     try {
-      const stepped = await this.#children.run(this.#openCall(index), this.#parent.answers);
-      if (stepped) this.#record(index, stepped);
+      const step = await this.#children.run(this.#openCall(index), this.#parent.answers);
+      if (step) this.#record(index, step);
     } catch (cause) {
       this.#halt({ reason: "fault", cause });
     }
@@ -136,10 +136,10 @@ class Program {
     return { ...call, pause, children };
   }
 
-  #record(index: number, { crossing, shown, ...change }: Stepped): void {
+  #record(index: number, { sandboxValue, shown, ...change }: ChildStep): void {
     const { pause: _, children: __, ...entry } = this.#journal.calls[index] as JournalCall;
     this.#journal.calls[index] = { ...entry, ...change };
-    if (crossing) this.#inbox.push({ call: index + 1, ...crossing });
+    if (sandboxValue) this.#inbox.push({ call: index + 1, ...sandboxValue });
     if (shown === undefined) return;
     this.#journal.shown.push(shown);
     this.#parent.show(shown);

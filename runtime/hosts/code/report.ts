@@ -2,11 +2,11 @@
 import { sendable } from "../../results/result.ts";
 import type { Effect, Journal, JournalCall } from "./journal.ts";
 import type { Limits } from "./limits.ts";
-import { LOOKUP, type Stop, type Turn } from "./sandbox/port.ts";
+import { LOOKUP, type SandboxUpdate, type Stop } from "./sandbox/port.ts";
 
 export interface Output {
   logs: string[];
-  returned?: Turn["returned"];
+  returned?: SandboxUpdate["returned"];
   unhandled: Stop[];
 }
 

@@ -4,10 +4,10 @@ import wasm from "quickjs-wasi/quickjs.wasm";
 import type { Tool } from "../../tools/tool.ts";
 import type { ToolList, ToolSource } from "../../tools/types.ts";
 import { type CodeModeOptions, makeCodeMode, type Platform } from "./code-mode.ts";
-import { Machine } from "./sandbox/machine.ts";
+import { QuickJsSandbox } from "./sandbox/quickjs.ts";
 
 const WORKERD: Platform = {
-  openSandbox: () => new Machine({ wasm, sharesThread: true, msPerTick: 0.5 }),
+  openSandbox: () => new QuickJsSandbox({ wasm, sharesThread: true, msPerTick: 0.5 }),
   // A busy program holds up its isolate, and the isolate has 128 MB for everything.
   limits: { computeTime: 1, memoryMb: 32 },
 };

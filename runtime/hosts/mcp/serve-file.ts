@@ -3,9 +3,8 @@ import { noToolsInFile } from "../../errors/mcp.ts";
 import { GROUP } from "../../toolbox/resolve.ts";
 import { KIT_SPEC, TOOL_SPEC } from "../../tools/compiled.ts";
 import { DEFINITION } from "../../tools/definition.ts";
-import { checkServeOptions, type ServeMcpOptions } from "./server/options.ts";
+import { checkServeOptions, type RunningMcpServer, type ServeMcpOptions } from "./server/options.ts";
 import { serveMcp } from "./server/serve.ts";
-import type { RunningMcpServer } from "./server/serving.ts";
 import { reserveStdout } from "./server/stdout.ts";
 
 /** The compiled functions, kits and instances in an export. Nothing else that a file exports is exposed. */

@@ -44,7 +44,9 @@ export function toolSignal(): AbortSignal {
   return controller.signal;
 }
 
-export function asActivity<Given, Result>(work: (given: Given) => Promise<Result>): (given: Given) => Promise<Result> {
+export function asActivity<InputOf, Result>(
+  work: (given: InputOf) => Promise<Result>,
+): (given: InputOf) => Promise<Result> {
   return async (given) => {
     const context = sdk.Context.current();
     const { heartbeatTimeoutMs = 0, activityType } = context.info;

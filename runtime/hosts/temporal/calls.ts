@@ -16,7 +16,7 @@ import type { ToolDefinition } from "../../tools/definition.ts";
 import { bytesIn, type ToolFacts } from "./protocol.ts";
 
 /** A run as the core's steps take it. */
-export interface Opened {
+export interface OpenedRun {
   setup: Setup;
   state: RunState;
   callbacks: Callbacks;
@@ -36,7 +36,7 @@ export function factsOf(definition: ToolDefinition | undefined): ToolFacts {
 }
 
 export async function runCall(
-  { setup, state, callbacks }: Opened,
+  { setup, state, callbacks }: OpenedRun,
   request: ScheduledCall,
   stragglers: Set<Straggler>,
 ): Promise<CallResult> {
@@ -60,7 +60,7 @@ export async function runCall(
 }
 
 /** `change`, or an error for the model in its place if it has more than `room` bytes. */
-export function withinRoom(change: CallChange, room: number): CallChange {
+export function limitSize(change: CallChange, room: number): CallChange {
   const bytes = bytesIn(change);
   if (bytes <= room) return change;
   const waiting = change.children ? "children" : "call";

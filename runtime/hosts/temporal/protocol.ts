@@ -130,17 +130,17 @@ export interface Fault {
 }
 
 /** What every step is told of its run. */
-export interface Place extends Pick<RunState, "runId" | "step" | "usage"> {
+export interface StepContext extends Pick<RunState, "runId" | "step" | "usage"> {
   agent: string;
   input?: Json | undefined;
 }
 
-type Reading = Place & { log: LogEnd };
+type ContextWithLog = StepContext & { log: LogEnd };
 
 /** The activities. A `fault` in a result fails the run, but the rest of that result still counts. */
 export interface Activities {
-  toolwrightStart(given: Reading): Promise<{ facts: AgentFacts; edit?: Edit | undefined }>;
-  toolwrightTurn(given: Reading): Promise<{
+  toolwrightStart(given: ContextWithLog): Promise<{ facts: AgentFacts; edit?: Edit | undefined }>;
+  toolwrightTurn(given: ContextWithLog): Promise<{
     turn: Omit<Turn, "failure">;
     facts: AgentFacts;
     tools: [name: string, facts: ToolFacts][];
@@ -148,14 +148,14 @@ export interface Activities {
   }>;
   /** `notStarted` says that nothing has run. `room` is the most bytes that the result may have. */
   toolwrightCall(
-    given: Place & { request: ScheduledCall; isRepeated: boolean; room: number },
+    given: StepContext & { request: ScheduledCall; isRepeated: boolean; room: number },
   ): Promise<(Omit<CallResult, "record"> & { fault?: Fault | undefined }) | { notStarted: Fault }>;
-  toolwrightCheckAnswers(given: Place & { calls: OpenCall[]; answers: Answers }): Promise<void>;
-  toolwrightCheckOutput(given: Reading & { value: Json }): Promise<Checked<null>>;
-  toolwrightOnPending(given: Place & { calls: OpenCall[]; call: PendingCall }): Promise<Answers>;
-  toolwrightOnStep(given: Reading): Promise<{ edit?: Edit | undefined; fault?: Fault | undefined }>;
+  toolwrightCheckAnswers(given: StepContext & { calls: OpenCall[]; answers: Answers }): Promise<void>;
+  toolwrightCheckOutput(given: ContextWithLog & { value: Json }): Promise<Checked<null>>;
+  toolwrightOnPending(given: StepContext & { calls: OpenCall[]; call: PendingCall }): Promise<Answers>;
+  toolwrightOnStep(given: ContextWithLog): Promise<{ edit?: Edit | undefined; fault?: Fault | undefined }>;
   /** The `end` event. The run is paused unless it has an `output`. */
-  toolwrightOnEnd(given: Reading & { pending: PendingCall[]; output?: Json }): Promise<void>;
+  toolwrightOnEnd(given: ContextWithLog & { pending: PendingCall[]; output?: Json }): Promise<void>;
   /** Moves this part of the log to pages. */
   toolwrightArchive(given: { from: number; to: number }): Promise<{ pages: Page[]; execution: string }>;
   toolwrightRelease(pages: string[]): Promise<void>;

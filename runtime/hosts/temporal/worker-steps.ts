@@ -18,7 +18,7 @@ import { checkWith } from "../../tools/foreign-schema.ts";
 import type { StandardSchema } from "../../tools/standard-schema.ts";
 import { faultOf, toolSignal } from "./activity.ts";
 import { answersAsJson } from "./answers.ts";
-import { factsOf, type Opened, runCall, withinRoom } from "./calls.ts";
+import { factsOf, limitSize, type OpenedRun, runCall } from "./calls.ts";
 import { type Conversation, Conversations, editOf, NO_CONVERSATION } from "./conversation.ts";
 import { readLog, writePages } from "./pages.ts";
 import {
@@ -29,7 +29,7 @@ import {
   type LogEnd,
   mayRepeat,
   type OutputRef,
-  type Place,
+  type StepContext,
   type ToolFacts,
 } from "./protocol.ts";
 
@@ -38,14 +38,14 @@ const MAX_OUTAGES = 15;
 
 const CALLBACKS = ["onStep", "onPending", "onEvent"] as const;
 
-type Given<Name extends keyof Activities> = Parameters<Activities[Name]>[0];
-type Gives<Name extends keyof Activities> = ReturnType<Activities[Name]>;
+type InputOf<Name extends keyof Activities> = Parameters<Activities[Name]>[0];
+type ResultOf<Name extends keyof Activities> = ReturnType<Activities[Name]>;
 
 /** What `agentActivities` was given. */
 export interface WorkerParts {
   findAgent(name: string): AgentParts;
   findOutput(ref: OutputRef): StandardSchema;
-  makeDeps(place: Place): unknown;
+  makeDeps(context: StepContext): unknown;
   heartbeatMs: number;
 }
 
@@ -87,10 +87,10 @@ function readOwnLog(from: number, to: number): Promise<string> {
   return readLog(getClient(), getClient().workflow.getHandle(workflowId, runId), from, to);
 }
 
-export async function archive({ from, to }: Given<"toolwrightArchive">): Gives<"toolwrightArchive"> {
+export async function archive({ from, to }: InputOf<"toolwrightArchive">): ResultOf<"toolwrightArchive"> {
   const { workflowId, runId } = execution();
-  const place = { name: `${runId}-${from}`, owner: workflowId, taskQueue: activityInfo().taskQueue };
-  return { pages: await writePages(getClient(), await readOwnLog(from, to), place), execution: runId };
+  const naming = { name: `${runId}-${from}`, owner: workflowId, taskQueue: activityInfo().taskQueue };
+  return { pages: await writePages(getClient(), await readOwnLog(from, to), naming), execution: runId };
 }
 
 export class WorkerSteps {
@@ -109,9 +109,9 @@ export class WorkerSteps {
 
   /** The state has the conversation only if the step was told of the log. */
   async #open(
-    given: Place & { log?: LogEnd; calls?: RunState["calls"] },
+    given: StepContext & { log?: LogEnd; calls?: RunState["calls"] },
     signal = cancellationSignal(),
-  ): Promise<Opened> {
+  ): Promise<OpenedRun> {
     const { findAgent, findOutput, makeDeps } = this.#parts;
     const agent = findAgent(given.agent);
     const { prompt, messages } = given.log ? await this.#read(given.log) : NO_CONVERSATION;
@@ -129,13 +129,13 @@ export class WorkerSteps {
     return { maxSteps, heartbeatMs: this.#parts.heartbeatMs, callbacks };
   }
 
-  async start(given: Given<"toolwrightStart">): Gives<"toolwrightStart"> {
+  async start(given: InputOf<"toolwrightStart">): ResultOf<"toolwrightStart"> {
     const { setup, state } = await this.#open(given);
     const messages = await takeHistory(state.messages, setup.settings.claims);
     return { facts: this.#factsOf(setup), edit: editOf(state.messages, messages) };
   }
 
-  async turn(given: Given<"toolwrightTurn">): Gives<"toolwrightTurn"> {
+  async turn(given: InputOf<"toolwrightTurn">): ResultOf<"toolwrightTurn"> {
     const { setup, state, callbacks } = await this.#open(given);
     const { attempt } = activityInfo();
     if (attempt > 1) callbacks.emit({ type: "retry", runId: state.runId, step: state.step + 1 });
@@ -152,13 +152,13 @@ export class WorkerSteps {
     return { turn, tools, facts: this.#factsOf(setup), fault: failure ? faultOf(failure.error) : faultIn(callbacks) };
   }
 
-  async call({ request, isRepeated, room, ...place }: Given<"toolwrightCall">): Gives<"toolwrightCall"> {
+  async call({ request, isRepeated, room, ...context }: InputOf<"toolwrightCall">): ResultOf<"toolwrightCall"> {
     // A later attempt cannot say that nothing has run.
     const isFirstAttempt = activityInfo().attempt === 1;
     const signal = toolSignal();
-    let opened: Opened;
+    let opened: OpenedRun;
     try {
-      opened = await this.#open(place, signal);
+      opened = await this.#open(context, signal);
     } catch (error) {
       if (!isFirstAttempt) throw error;
       return { notStarted: faultOf(error) };
@@ -168,38 +168,38 @@ export class WorkerSteps {
         ? { notStarted: faultOf(toolChanged(request.tool)) }
         : { change: { result: OUTCOME_UNKNOWN } };
     }
-    const stragglers = this.#stragglers.get(place.runId) ?? new Set();
-    this.#stragglers.set(place.runId, stragglers);
+    const stragglers = this.#stragglers.get(context.runId) ?? new Set();
+    this.#stragglers.set(context.runId, stragglers);
     const { change, usage } = await runCall(opened, request, stragglers);
-    return { change: withinRoom(change, room), usage, fault: faultIn(opened.callbacks) };
+    return { change: limitSize(change, room), usage, fault: faultIn(opened.callbacks) };
   }
 
-  async checkAnswers(given: Given<"toolwrightCheckAnswers">): Gives<"toolwrightCheckAnswers"> {
+  async checkAnswers(given: InputOf<"toolwrightCheckAnswers">): ResultOf<"toolwrightCheckAnswers"> {
     const { setup, state } = await this.#open(given);
     await checkAnswers(setup, state, given.answers);
   }
 
-  async checkOutput({ log, value }: Given<"toolwrightCheckOutput">): Gives<"toolwrightCheckOutput"> {
+  async checkOutput({ log, value }: InputOf<"toolwrightCheckOutput">): ResultOf<"toolwrightCheckOutput"> {
     const { prompt } = await this.#read(log);
     const checked = await checkWith(this.#parts.findOutput(prompt.output as OutputRef), value);
     return checked.ok ? { ok: true, value: null } : checked;
   }
 
-  async onPending(given: Given<"toolwrightOnPending">): Gives<"toolwrightOnPending"> {
+  async onPending(given: InputOf<"toolwrightOnPending">): ResultOf<"toolwrightOnPending"> {
     const { setup, state, callbacks } = await this.#open(given);
     const answer = await callbacks.onPending(given.call);
     if (answer === undefined) return {};
     return checkAnswers(setup, state, answersAsJson({ [given.call.id]: answer }));
   }
 
-  async onStep(given: Given<"toolwrightOnStep">): Gives<"toolwrightOnStep"> {
+  async onStep(given: InputOf<"toolwrightOnStep">): ResultOf<"toolwrightOnStep"> {
     const { state, callbacks } = await this.#open(given);
     const { messages, error } = await callbacks.onStep(state, (now) => snapshotOf(now, { step: now.step }));
     cancellationSignal().throwIfAborted();
     return { edit: editOf(state.messages, messages), fault: error === undefined ? undefined : faultOf(error) };
   }
 
-  async onEnd(given: Given<"toolwrightOnEnd">): Gives<"toolwrightOnEnd"> {
+  async onEnd(given: InputOf<"toolwrightOnEnd">): ResultOf<"toolwrightOnEnd"> {
     const { setup, state, callbacks } = await this.#open(given);
     const isDone = "output" in given;
     const typed = isDone && setup.output ? await checkWith(setup.output.standard, given.output) : undefined;

@@ -1,5 +1,6 @@
 /** The one keyboard that all runs in a process share. */
 import { sleep } from "../../base/abort.ts";
+import { Lane } from "../../base/lane.ts";
 
 /** An interface from `node:readline` or `node:readline/promises`. */
 export interface Readline {
@@ -20,7 +21,7 @@ type Talk<Result> = (ask: Ask) => Promise<Result>;
 /** Long enough to read what was typed before the question appeared. */
 const DRAIN_MS = 50;
 
-let queue: Promise<unknown> = Promise.resolve();
+const questions = new Lane();
 
 function askThrough(readline: Readline, signal: AbortSignal | undefined): Ask {
   return (prompt) => {
@@ -92,7 +93,5 @@ export function withKeyboard<Result>(
   signal: AbortSignal | undefined,
   readline: Readline | undefined,
 ): Promise<Result> {
-  const result = queue.then(() => (readline ? borrow(talk, signal, readline) : openOwn(talk, signal)));
-  queue = result.catch(() => {});
-  return result;
+  return questions.run(true, () => (readline ? borrow(talk, signal, readline) : openOwn(talk, signal)));
 }

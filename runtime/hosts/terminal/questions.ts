@@ -5,9 +5,9 @@ import type { PendingCall } from "../../loop/state.ts";
 import type { JsonSchema } from "../../spec/spec.ts";
 import type { Answer } from "../../tools/types.ts";
 import type { Ask } from "./keyboard.ts";
-import { exact, type Screen } from "./screen.ts";
+import { type Screen, visibleJson } from "./screen.ts";
 
-/** This very object says that the tool's later calls are approved too. */
+/** Compared by identity: it means that the tool's later calls are approved too. */
 export const ALWAYS: Answer = { approve: true };
 
 const NO_ANSWER = { deny: "The user gave no answer." };
@@ -56,6 +56,7 @@ export function question(call: PendingCall, ask: Ask, screen: Screen): Promise<A
   const need = `${changed ? "has changed, and " : ""}needs your ${kind === "input" ? "input" : "approval"}`;
   screen.line(screen.style("yellow", `? ${tool} ${need}`));
   // Never shortened: what is left out could be what matters.
-  for (const [name, value] of Object.entries(args)) screen.line(`    ${exact(name).slice(1, -1)}: ${exact(value)}`);
+  for (const [name, value] of Object.entries(args))
+    screen.line(`    ${visibleJson(name).slice(1, -1)}: ${visibleJson(value)}`);
   return kind === "input" ? fill(fields, ask, screen) : confirm(ask);
 }

@@ -2,13 +2,13 @@
 import { plain } from "../../base/plain-text.ts";
 
 /** JSON in which every invisible character is spelt out, so that a person sees exactly what they approve. */
-export const exact = (value: unknown): string =>
+export const visibleJson = (value: unknown): string =>
   JSON.stringify(value).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (found) =>
     found.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
   );
 
 /** At most `width` characters, on one line. */
-export function brief(text: string, width: number): string {
+export function truncateLine(text: string, width: number): string {
   const line = [
     ...plain(text.slice(0, width * 8))
       .replace(/\s+/g, " ")

@@ -5,7 +5,7 @@ import { ToolError, ToolwrightError } from "../../errors/classes.ts";
 import type { RunEvent } from "../../loop/run.ts";
 import type { Usage } from "../../model/port.ts";
 import { toJson, toText } from "../../results/json.ts";
-import { brief, exact, type Screen } from "./screen.ts";
+import { type Screen, truncateLine, visibleJson } from "./screen.ts";
 
 const HINT =
   "The model sees only this error's class and code. To share its text, throw a ToolError or set shareErrors.";
@@ -42,9 +42,9 @@ export class View {
     const margin = this.#margins.get(event.parent) ?? "";
     if (event.type === "tool-call") {
       this.#margins.set(event.id, `${margin}  `);
-      const args = Object.entries(event.args).map(([key, value]) => `${key}: ${exact(value)}`);
-      const name = screen.style("cyan", `→ ${brief(event.tool, 64)}`);
-      screen.line(`${margin}${name}(${brief(args.join(", "), screen.room * 2)})`);
+      const args = Object.entries(event.args).map(([key, value]) => `${key}: ${visibleJson(value)}`);
+      const name = screen.style("cyan", `→ ${truncateLine(event.tool, 64)}`);
+      screen.line(`${margin}${name}(${truncateLine(args.join(", "), screen.room * 2)})`);
     } else if (event.type === "tool-progress") {
       screen.line(screen.style("dim", `${margin}  … ${event.tool}: ${this.#summary(event.value)}`));
     } else if (event.type === "tool-result") {
@@ -74,7 +74,7 @@ export class View {
 
   #summary(value: unknown): string {
     const { room } = this.#screen;
-    return brief(toText(value, room * 8), room);
+    return truncateLine(toText(value, room * 8), room);
   }
 
   #showReply(event: RunEvent<unknown>): void {
@@ -90,14 +90,16 @@ export class View {
   #showResult(call: ToolCall, margin: string): void {
     const { tool, status, result, error, shown, attempts, durationMs } = call;
     const screen = this.#screen;
-    const name = brief(tool, 64);
+    const name = truncateLine(tool, 64);
     const cost = screen.style("dim", `(${time(durationMs)}${attempts > 1 ? `, ${attempts} attempts` : ""})`);
     this.#hasText = false;
     if (status === "done") {
       const summary = shown === undefined && result !== undefined ? `: ${this.#summary(result)}` : "";
       screen.line(`${margin}  ${screen.style("green", `✓ ${name}`)}${summary} ${cost}`);
     } else {
-      screen.line(`${margin}  ${screen.style("red", `✗ ${name}`)}: ${brief(describe(error), screen.room * 6)} ${cost}`);
+      screen.line(
+        `${margin}  ${screen.style("red", `✗ ${name}`)}: ${truncateLine(describe(error), screen.room * 6)} ${cost}`,
+      );
     }
     if (this.#needsHint && isHidden(call)) {
       this.#needsHint = false;

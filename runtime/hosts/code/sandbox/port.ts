@@ -29,7 +29,7 @@ export interface Settlement {
   error?: string;
 }
 
-/** A `Start`, and then settlements. The same inputs in the same order always give the same turns. */
+/** A `Start`, and then settlements. The same inputs in the same order always give the same updates. */
 export type Input = Start | Settlement;
 
 export interface MadeCall {
@@ -46,10 +46,10 @@ export interface Stop {
 }
 
 /** All that a program did after one input, until it could only wait. */
-export interface Turn {
+export interface SandboxUpdate {
   calls: MadeCall[];
   logs: string[];
-  /** Set in the turn in which it returned. `text` is absent for `undefined`. */
+  /** Set once it has returned. `text` is absent for `undefined`. */
   returned?: { text: string | undefined };
   stop?: Stop;
   /** The rejections that nothing has handled so far. */
@@ -60,11 +60,17 @@ export interface Turn {
 
 export interface Sandbox {
   /** One input at a time. Rejects only if no sandbox can be started. */
-  advance(input: Input): Promise<Turn>;
+  advance(input: Input): Promise<SandboxUpdate>;
   close(): void;
 }
 
 /** The `tool` of a call of `findTools`. No real tool can have this name. */
 export const LOOKUP = "(findTools)";
 
-export const stoppedTurn = (stop: Stop): Turn => ({ calls: [], logs: [], stop, unhandled: [], remainingMs: 0 });
+export const stoppedUpdate = (stop: Stop): SandboxUpdate => ({
+  calls: [],
+  logs: [],
+  stop,
+  unhandled: [],
+  remainingMs: 0,
+});

@@ -1,7 +1,7 @@
 /** A worker thread that holds sandboxes. It is a file of its own in the package, and gets one request at a time. */
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
-import { Machine } from "./machine.ts";
 import type { Input } from "./port.ts";
+import { QuickJsSandbox } from "./quickjs.ts";
 
 /** With no `input`, it closes the sandbox and gets no reply. */
 export interface ThreadRequest {
@@ -10,16 +10,16 @@ export interface ThreadRequest {
 }
 
 const port = parentPort as MessagePort;
-const machines = new Map<number, Machine>();
+const sandboxes = new Map<number, QuickJsSandbox>();
 
 port.on("message", async ({ sandbox, input }: ThreadRequest) => {
   if (!input) {
-    machines.get(sandbox)?.close();
-    machines.delete(sandbox);
+    sandboxes.get(sandbox)?.close();
+    sandboxes.delete(sandbox);
     return;
   }
-  const machine = machines.get(sandbox) ?? new Machine({ wasm: workerData });
-  machines.set(sandbox, machine);
-  port.postMessage(await machine.advance(input));
+  const instance = sandboxes.get(sandbox) ?? new QuickJsSandbox({ wasm: workerData });
+  sandboxes.set(sandbox, instance);
+  port.postMessage(await instance.advance(input));
 });
 port.postMessage("ready");

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import { raceTimer, TIMED_OUT } from "../../../base/abort.ts";
 import { Lane } from "../../../base/lane.ts";
-import { type Input, type Sandbox, stoppedTurn, type Turn } from "./port.ts";
+import { type Input, type Sandbox, type SandboxUpdate, stoppedUpdate } from "./port.ts";
 import type { ThreadRequest } from "./thread.ts";
 
 /** Further programs share these threads, and take turns. */
@@ -30,7 +30,7 @@ let lastId = 0;
 
 class Thread {
   /** The sandboxes that it holds. */
-  readonly tenants = new Set<number>();
+  readonly sandboxIds = new Set<number>();
   /** How many requests it has, started or not. */
   load = 0;
   readonly #lane = new Lane();
@@ -46,18 +46,18 @@ class Thread {
   }
 
   /** Nothing if the thread ended before this request's turn. */
-  ask(request: Required<ThreadRequest>, limitMs: number): Promise<Turn | undefined> {
+  ask(request: Required<ThreadRequest>, limitMs: number): Promise<SandboxUpdate | undefined> {
     clearTimeout(this.#idle);
     this.load++;
     return this.#lane.run(true, () => this.#serve(request, limitMs)).finally(() => this.load--);
   }
 
   release(sandbox: number): void {
-    this.tenants.delete(sandbox);
+    this.sandboxIds.delete(sandbox);
     // Nobody waits for what it is computing.
     if (this.#serving === sandbox) this.#end();
     this.#withWorker((worker) => worker.postMessage({ sandbox } satisfies ThreadRequest));
-    if (this.tenants.size === 0) this.#idle = setTimeout(() => this.#end(), IDLE_MS).unref();
+    if (this.sandboxIds.size === 0) this.#idle = setTimeout(() => this.#end(), IDLE_MS).unref();
   }
 
   async #start(files: SandboxFiles): Promise<Worker> {
@@ -70,10 +70,10 @@ class Thread {
     return worker;
   }
 
-  async #serve(request: Required<ThreadRequest>, limitMs: number): Promise<Turn | undefined> {
+  async #serve(request: Required<ThreadRequest>, limitMs: number): Promise<SandboxUpdate | undefined> {
     const worker = await this.#worker;
     const { signal } = this.#ended;
-    if (signal.aborted || !this.tenants.has(request.sandbox)) return undefined;
+    if (signal.aborted || !this.sandboxIds.has(request.sandbox)) return undefined;
     this.#serving = request.sandbox;
     worker.postMessage(request);
     try {
@@ -83,9 +83,9 @@ class Thread {
         (await raceTimer(reply, limitMs)) === TIMED_OUT && (await raceTimer(reply, GRACE_MS)) === TIMED_OUT;
       if (!isLate) return (await reply)[0];
       this.#end();
-      return stoppedTurn({ reason: "compute" });
+      return stoppedUpdate({ reason: "compute" });
     } catch (error) {
-      if (signal.aborted && !this.tenants.has(request.sandbox)) return undefined;
+      if (signal.aborted && !this.sandboxIds.has(request.sandbox)) return undefined;
       throw error;
     } finally {
       this.#serving = undefined;
@@ -105,8 +105,10 @@ class Thread {
 }
 
 function leastBusy(files: SandboxFiles): Thread {
-  const [best] = [...threads].sort((one, other) => one.load - other.load || one.tenants.size - other.tenants.size);
-  return best && (best.tenants.size === 0 || threads.size >= MAX_THREADS) ? best : new Thread(files);
+  const [best] = [...threads].sort(
+    (one, other) => one.load - other.load || one.sandboxIds.size - other.sandboxIds.size,
+  );
+  return best && (best.sandboxIds.size === 0 || threads.size >= MAX_THREADS) ? best : new Thread(files);
 }
 
 export class ThreadSandbox implements Sandbox {
@@ -124,21 +126,21 @@ export class ThreadSandbox implements Sandbox {
     this.#files = files;
   }
 
-  async advance(latest: Input): Promise<Turn> {
+  async advance(latest: Input): Promise<SandboxUpdate> {
     this.#inputs.push(latest);
     while (!this.#isClosed) {
       const input = this.#inputs[this.#fed++] as Input;
       if ("code" in input) {
         this.#thread = leastBusy(this.#files);
-        this.#thread.tenants.add(this.#id);
+        this.#thread.sandboxIds.add(this.#id);
         this.#remainingMs = input.limits.computeMs;
       }
-      const turn = await this.#thread?.ask({ sandbox: this.#id, input }, Math.max(0, this.#remainingMs));
-      if (turn) this.#remainingMs = turn.remainingMs;
+      const update = await this.#thread?.ask({ sandbox: this.#id, input }, Math.max(0, this.#remainingMs));
+      if (update) this.#remainingMs = update.remainingMs;
       else this.#fed = 0;
-      if (turn && (turn.stop || input === latest)) return turn;
+      if (update && (update.stop || input === latest)) return update;
     }
-    return stoppedTurn({ reason: "compute" });
+    return stoppedUpdate({ reason: "compute" });
   }
 
   close(): void {

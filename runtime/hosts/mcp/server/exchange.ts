@@ -1,3 +1,4 @@
+/** One call from a client: who sent it, and what that client can do. */
 import type { CallToolResult, InputRequiredResult, Server, ServerContext } from "@modelcontextprotocol/server";
 import type { ServerSdk } from "../sdk.ts";
 import type { ServedTool } from "./listing.ts";

@@ -3,7 +3,7 @@ import type { ElicitRequestFormParams } from "@modelcontextprotocol/server";
 import type { Pause } from "../../../policies/policy.ts";
 import type { JsonSchema } from "../../../spec/spec.ts";
 import type { Answer } from "../../../tools/types.ts";
-import { exact } from "../../terminal/screen.ts";
+import { visibleJson } from "../../terminal/screen.ts";
 
 export type Form = Pick<ElicitRequestFormParams, "message" | "requestedSchema">;
 
@@ -39,7 +39,7 @@ export function formOf(message: string, { properties = {}, required }: JsonSchem
 
 /** `fault` says what was wrong with the last answer. */
 export function formFor(tool: string, { kind, args, fields, changed }: Pause, fault: string): Form {
-  const call = Object.keys(args).length > 0 ? `${tool} with ${exact(args)}` : tool;
+  const call = Object.keys(args).length > 0 ? `${tool} with ${visibleJson(args)}` : tool;
   const ask = (question: string, schema?: JsonSchema): Form =>
     formOf([changed && "The call has changed since you answered.", question, fault].filter(Boolean).join("\n"), schema);
   if (kind === "confirmation") return ask(`Run ${call}?`);

@@ -7,8 +7,7 @@ import { loadNodeHttp, loadServer } from "../sdk.ts";
 import { Endpoint, MAX_BODY_BYTES } from "./endpoint.ts";
 import type { ServerFactory } from "./factory.ts";
 import { PATH, type RequestHead } from "./gate.ts";
-import type { ServeMcpOptions } from "./options.ts";
-import type { Serving } from "./serving.ts";
+import type { ServeMcpOptions, Serving } from "./options.ts";
 
 /** The adapter would write a parsed body into its `Request` again, where nothing reads it. */
 const NO_BODY = { toJSON: (): undefined => undefined };

@@ -1,4 +1,4 @@
-/** The options of `serveMcp` and `mcpHandler`, and their checks. */
+/** The options of `serveMcp` and `mcpHandler`, their checks, and the server that they start. */
 import { checkNames } from "../../../base/check-names.ts";
 import { checkHostOptions, HOST_OPTIONS } from "../../../call/host-options.ts";
 import { invalidOptions } from "../../../errors/mcp.ts";
@@ -51,6 +51,19 @@ export interface ServeMcpOptions extends McpHandlerOptions {
   /** The address to listen on: 127.0.0.1 by default. One that is not loopback needs `token` or `auth`. */
   host?: string | undefined;
 }
+
+/** A server that `serveMcp` has started. `await using` closes it. */
+export interface RunningMcpServer extends AsyncDisposable {
+  /** Where clients connect over HTTP. Over stdio it is empty. */
+  readonly url: string;
+  /** Settles once the server has closed: by `close`, or over stdio because the client has left. */
+  readonly closed: Promise<void>;
+  /** Stops serving, and aborts the calls that are running. */
+  close(): Promise<void>;
+}
+
+/** One transport's part of a running server. */
+export type Serving = Omit<RunningMcpServer, keyof AsyncDisposable>;
 
 const FOR_ACCESS = ["token", "auth", "oauth", "allowedHosts", "allowedOrigins"] as const;
 const FOR_ALL = ["name", "version", "instructions", "deps", ...FOR_ACCESS, ...HOST_OPTIONS];

@@ -1,3 +1,4 @@
+/** The two ways to serve tools: a server of our own, and a handler for someone else's. */
 import { requireDeps } from "../../../call/host-options.ts";
 import { ToolSet } from "../../../toolbox/tool-set.ts";
 import { DEFINITION } from "../../../tools/definition.ts";
@@ -5,8 +6,13 @@ import type { ToolList, ToolSource } from "../../../tools/types.ts";
 import { loadServer } from "../sdk.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { ServerFactory } from "./factory.ts";
-import { checkHandlerOptions, checkServeOptions, type McpHandlerOptions, type ServeMcpOptions } from "./options.ts";
-import type { RunningMcpServer } from "./serving.ts";
+import {
+  checkHandlerOptions,
+  checkServeOptions,
+  type McpHandlerOptions,
+  type RunningMcpServer,
+  type ServeMcpOptions,
+} from "./options.ts";
 import { serveOverStdio } from "./stdio.ts";
 
 /** What `mcpHandler` gives: a function from a request to a response. */

@@ -15,7 +15,7 @@ import { toCallResult } from "./content.ts";
 import { callerOf, canAsk, clientOf, type Exchange, type Reply, refusal } from "./exchange.ts";
 import type { McpServerOptions } from "./options.ts";
 import { progressReporter } from "./progress.ts";
-import { Turns } from "./turns.ts";
+import { Sequencer } from "./sequencer.ts";
 
 const mayBeExclusive = (definition: ToolDefinition): boolean =>
   !!definition.options.sequential || pausesOf(definition.options).length > 0 || !!nestingOf(definition);
@@ -28,12 +28,12 @@ const hasHiddenResult = (definition: ToolDefinition): boolean =>
 
 export class Service {
   readonly #options: McpServerOptions;
-  readonly #turns: Turns | undefined;
+  readonly #sequencer: Sequencer | undefined;
   #asker: Promise<Asker> | undefined;
 
   constructor(definitions: readonly ToolDefinition[], options: McpServerOptions) {
     this.#options = options;
-    this.#turns = definitions.some(mayBeExclusive) ? new Turns() : undefined;
+    this.#sequencer = definitions.some(mayBeExclusive) ? new Sequencer() : undefined;
   }
 
   /** To a server, each request is a run. */
@@ -47,11 +47,11 @@ export class Service {
     // Clients hand all of a result to their model. A form is the only thing that reaches the user alone.
     if (hasHiddenResult(definition) && !canAsk(exchange))
       return refusal(refusedCall(definition.name, REFUSALS.cannotShow));
-    const proceed: Proceed = (answered) => this.#inTurn(exchange, answered, true);
+    const proceed: Proceed = (answered) => this.#inOrder(exchange, answered, true);
     const { requestState, inputResponses } = exchange.context.mcpReq;
     const ticket = requestState();
     if (ticket) return (await this.#loadAsker()).resume(exchange, String(ticket), inputResponses, proceed);
-    const reply = await this.#inTurn(exchange, { callId: crypto.randomUUID() }, false);
+    const reply = await this.#inOrder(exchange, { callId: crypto.randomUUID() }, false);
     return "inputRequests" in reply ? (await this.#loadAsker()).follow(exchange, reply, proceed) : reply;
   }
 
@@ -64,10 +64,10 @@ export class Service {
     return this.#asker;
   }
 
-  /** A call keeps its turn only while it runs: others go on while a form is before the user. */
-  #inTurn(exchange: Exchange, given: Parameters<Proceed>[0], isAnswered: boolean): Promise<Reply> {
+  /** A call holds back others only while it runs. They go on while a form is before the user. */
+  #inOrder(exchange: Exchange, given: Parameters<Proceed>[0], isAnswered: boolean): Promise<Reply> {
     const step = (stragglers?: Set<Straggler>): Promise<Reply> => this.#step(exchange, given, stragglers);
-    return this.#turns?.run(clientOf(exchange), exchange.served.definition, isAnswered, step) ?? step();
+    return this.#sequencer?.run(clientOf(exchange), exchange.served.definition, isAnswered, step) ?? step();
   }
 
   async #step(

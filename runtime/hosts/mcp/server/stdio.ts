@@ -3,7 +3,7 @@ import type { Transport } from "@modelcontextprotocol/server";
 import { stdioInUse } from "../../../errors/mcp.ts";
 import { loadServer, loadServerStdio } from "../sdk.ts";
 import type { ServerFactory } from "./factory.ts";
-import type { Serving } from "./serving.ts";
+import type { Serving } from "./options.ts";
 import { type Reserved, reserveStdout } from "./stdout.ts";
 
 /** The SDK's own `send` adds and removes listeners for each message, and makes a system call for each. */

@@ -16,9 +16,9 @@ import {
   type LogEnd,
   MAX_PAYLOAD_BYTES,
   mayRepeat,
-  type Place,
   type Progress,
   type SavedRun,
+  type StepContext,
   type ToolFacts,
 } from "../protocol.ts";
 import { activities, FIRST_DELAY_MS, HEARTBEAT_MS, MAX_ATTEMPTS, MAX_DELAY_MS } from "./activities.ts";
@@ -72,14 +72,14 @@ export class ActivitySteps {
   }
 
   /** Takes note of the loop's state. */
-  follow(state: RunState): Place {
+  follow(state: RunState): StepContext {
     this.#state = state;
     this.#log.follow(state);
     const { runId, step, usage } = state;
     return { agent: this.#run.agent, input: this.#run.input, runId, step, usage };
   }
 
-  #reading(state: RunState): Place & { log: LogEnd } {
+  #contextWithLog(state: RunState): StepContext & { log: LogEnd } {
     return { ...this.follow(state), log: this.#log.takeEnd() };
   }
 
@@ -102,14 +102,14 @@ export class ActivitySteps {
   }
 
   async start(): Promise<void> {
-    const { facts, edit } = await this.activities.toolwrightStart(this.#reading(this.#state));
+    const { facts, edit } = await this.activities.toolwrightStart(this.#contextWithLog(this.#state));
     this.#facts = facts;
     if (edit) this.#log.add({ edit });
   }
 
   async #askModel(state: RunState): Promise<Turn> {
     try {
-      const { turn, facts, tools, fault } = await this.activities.toolwrightTurn(this.#reading(state));
+      const { turn, facts, tools, fault } = await this.activities.toolwrightTurn(this.#contextWithLog(state));
       this.#facts = facts;
       this.#tools = new Map(tools);
       // Their indexes are those of the whole conversation, which only the log has.
@@ -122,12 +122,12 @@ export class ActivitySteps {
 
   async #callTool(request: ScheduledCall, state: RunState): Promise<CallResult> {
     checkSize("call", request);
-    const place = this.follow(state);
+    const context = this.follow(state);
     while (this.#runningCalls >= MAX_RUNNING_CALLS) await condition(() => this.#runningCalls < MAX_RUNNING_CALLS);
     this.#runningCalls++;
     try {
       const room = Math.min(MAX_PAYLOAD_BYTES, Math.floor(MAX_TURN_BYTES / state.calls.length));
-      const ended = await this.#attemptCall({ ...place, request, room });
+      const ended = await this.#attemptCall({ ...context, request, room });
       const index = state.calls.findIndex(({ id }) => id === request.id);
       if (ended.change.result) this.#log.addResult(index, ended.change.result);
       return ended;
@@ -137,7 +137,7 @@ export class ActivitySteps {
   }
 
   /** Temporal cannot tell a call that never started from one that was lost, so the worker says so, and this retries. */
-  async #attemptCall(given: Place & { request: ScheduledCall; room: number }): Promise<CallResult> {
+  async #attemptCall(given: StepContext & { request: ScheduledCall; room: number }): Promise<CallResult> {
     const { request } = given;
     for (let attempt = 1; ; attempt++) {
       if (CancellationScope.current().consideredCancelled) throw runCancelled();
@@ -186,7 +186,7 @@ export class ActivitySteps {
   async onStep(state: RunState): Promise<void> {
     this.follow(state);
     if (this.#facts.callbacks.includes("onStep")) {
-      const { edit, fault } = await this.activities.toolwrightOnStep(this.#reading(state));
+      const { edit, fault } = await this.activities.toolwrightOnStep(this.#contextWithLog(state));
       if (edit) this.#log.add({ edit });
       this.#fault ??= fault;
     }

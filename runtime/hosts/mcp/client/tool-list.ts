@@ -23,7 +23,7 @@ interface Entry {
   tool: BoundTool;
 }
 
-export class Catalogue {
+export class ToolList {
   readonly #link: Link;
   readonly #kit: KitOptions;
   readonly #toolOptions: ChosenOptions;

@@ -2,7 +2,15 @@
 import { Intrinsics, type JSValueHandle, QuickJS } from "quickjs-wasi";
 import { transform } from "sucrase";
 import { sleep } from "../../../base/abort.ts";
-import { type Input, type Sandbox, type Settlement, type Start, type Stop, stoppedTurn, type Turn } from "./port.ts";
+import {
+  type Input,
+  type Sandbox,
+  type SandboxUpdate,
+  type Settlement,
+  type Start,
+  type Stop,
+  stoppedUpdate,
+} from "./port.ts";
 import { PRELUDE } from "./prelude.ts";
 
 const FILE = "program";
@@ -42,14 +50,14 @@ const storable = (tool: string): string => tool.slice(0, MAX_NAME_CHARS).replace
 const textOf = (handle: JSValueHandle | undefined): string | undefined =>
   handle?.isString ? handle.toString() : undefined;
 
-export class Machine implements Sandbox {
+export class QuickJsSandbox implements Sandbox {
   readonly #engine: Engine;
   /** By the promise's identity. Each is held, so that no other can take its identity. */
   readonly #rejections = new Map<number, { promise: JSValueHandle; reason: JSValueHandle }>();
   #vm!: QuickJS;
   #prelude!: JSValueHandle;
   #limits!: Start["limits"];
-  #turn = stoppedTurn({ reason: "thrown" });
+  #update = stoppedUpdate({ reason: "thrown" });
   #nanoseconds = 0n;
   #deadline = Number.POSITIVE_INFINITY;
   #remainingMs = 0;
@@ -63,9 +71,9 @@ export class Machine implements Sandbox {
     this.#engine = engine;
   }
 
-  async advance(input: Input): Promise<Turn> {
-    const turn: Turn = { calls: [], logs: [], unhandled: [], remainingMs: 0 };
-    this.#turn = turn;
+  async advance(input: Input): Promise<SandboxUpdate> {
+    const update: SandboxUpdate = { calls: [], logs: [], unhandled: [], remainingMs: 0 };
+    this.#update = update;
     if ("code" in input) await this.#create(input);
     else if (this.#engine.sharesThread) await sleep(0);
     this.#nanoseconds = BigInt(input.time) * 1_000_000n;
@@ -75,11 +83,11 @@ export class Machine implements Sandbox {
     }
     this.#compute(() => {
       for (const { reason } of this.#rejections.values()) {
-        if (turn.unhandled.push(this.#describe(reason)) === MAX_UNHANDLED) break;
+        if (update.unhandled.push(this.#describe(reason)) === MAX_UNHANDLED) break;
       }
     });
-    turn.remainingMs = this.#remainingMs;
-    return turn;
+    update.remainingMs = this.#remainingMs;
+    return update;
   }
 
   close(): void {
@@ -139,7 +147,7 @@ export class Machine implements Sandbox {
 
   /** Runs `work` on the program's time. Nothing, if the program has stopped before it or in it. */
   #compute<Value>(work: () => Value): Value | undefined {
-    if (this.#turn.stop || this.#isClosed) return undefined;
+    if (this.#update.stop || this.#isClosed) return undefined;
     this.#deadline = performance.now() + this.#remainingMs;
     try {
       return work();
@@ -153,20 +161,20 @@ export class Machine implements Sandbox {
       return undefined;
     } finally {
       this.#remainingMs = this.#deadline - performance.now();
-      if (this.#remainingMs < 0 && !this.#turn.returned) this.#stop({ reason: "compute" });
+      if (this.#remainingMs < 0 && !this.#update.returned) this.#stop({ reason: "compute" });
     }
   }
 
   #mustStop(): boolean {
     const countedMs = ++this.#ticks * (this.#engine.msPerTick ?? 0);
     if (performance.now() > this.#deadline || countedMs > this.#limits.computeMs) this.#stop({ reason: "compute" });
-    return !!this.#turn.stop;
+    return !!this.#update.stop;
   }
 
   /** The first reason stands. The program is interrupted at its next tick, and is not heard until then. */
   #stop(stop: Stop): Stop {
-    this.#turn.stop ??= stop;
-    return this.#turn.stop;
+    this.#update.stop ??= stop;
+    return this.#update.stop;
   }
 
   #call(tool = "", input = ""): number {
@@ -174,30 +182,30 @@ export class Machine implements Sandbox {
     this.#argumentChars += tool.length + input.length;
     if (this.#calls > this.#limits.calls) this.#stopHere("calls");
     if (this.#argumentChars > this.#limits.argumentChars) this.#stopHere("arguments");
-    if (!this.#turn.stop) this.#turn.calls.push({ tool: storable(tool), input });
+    if (!this.#update.stop) this.#update.calls.push({ tool: storable(tool), input });
     return this.#calls;
   }
 
   #log(text: string): void {
-    if (this.#fitsOutput(text)) this.#turn.logs.push(text);
+    if (this.#fitsOutput(text)) this.#update.logs.push(text);
   }
 
   #return(text: string | undefined): void {
-    if (this.#fitsOutput(text ?? "")) this.#turn.returned = { text };
+    if (this.#fitsOutput(text ?? "")) this.#update.returned = { text };
   }
 
   #fitsOutput(text: string): boolean {
-    if (this.#turn.stop) return false;
+    if (this.#update.stop) return false;
     this.#outputChars += text.length + 1;
     if (this.#outputChars <= this.#limits.outputChars) return true;
     // Its start shows the model the shape of what it should have filtered.
-    this.#turn.logs.push(text.slice(0, MAX_MESSAGE_CHARS));
+    this.#update.logs.push(text.slice(0, MAX_MESSAGE_CHARS));
     this.#stopHere("output");
     return false;
   }
 
   #stopHere(reason: Stop["reason"]): void {
-    if (this.#turn.stop) return;
+    if (this.#update.stop) return;
     this.#stop({ reason }).line = lineIn(textOf(this.#vm.evalCode("new Error().stack")));
   }
 

@@ -35,7 +35,7 @@ function lastEvents(ending: Ending | "unsaved"): object[] {
 }
 
 /** One client's stream. It never holds the sender back, and drops all once the client has left. */
-export class Outlet {
+export class ClientStream {
   readonly #knowsReset: boolean;
   readonly #body: ReadableStream<Uint8Array>;
   #controller!: ReadableStreamDefaultController<Uint8Array>;
