@@ -68,11 +68,14 @@ export async function toCallResult(
   }
   if (listed.outputSchema) {
     const structured = await structure(exchange, outcome);
-    // Only an error result may lack structured content. A client would throw away any other, and hide that it ran.
-    result =
-      typeof structured === "string"
-        ? { content: [{ type: "text", text: unstructuredResult(structured) }, ...result.content], isError: true }
-        : exchange.server.projectCallToolResult({ ...result, structuredContent: structured.json }, listed.outputSchema);
+    if (typeof structured === "string") {
+      // Only an error result may lack structured content. A client would throw away any other, and hide that it ran.
+      result = { content: [{ type: "text", text: unstructuredResult(structured) }, ...result.content], isError: true };
+    } else {
+      // Assigned, because a spread that adds a property is slow on Node 20, and this is on every call's path.
+      result.structuredContent = structured.json;
+      result = exchange.server.projectCallToolResult(result, listed.outputSchema);
+    }
   }
   if (files) result.content.push(...toBlocks(files, result));
   return result;
