@@ -31,3 +31,20 @@ export function companionFinder(kinds: typeof Ast.SyntaxKind): (name: Ast.Node) 
     return names;
   };
 }
+
+/** The names of the types that the signatures of `functions` are written with. */
+export function typeNamesIn(kinds: typeof Ast.SyntaxKind, functions: readonly Ast.Node[]): Ast.Node[] {
+  const names: Ast.Node[] = [];
+  const pending = functions.flatMap((node): Ast.Node[] => {
+    const { parameters, type } = ((node as Ast.VariableDeclaration).initializer ?? node) as Ast.FunctionDeclaration;
+    return [...(parameters ?? []), ...(type ? [type] : [])];
+  });
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    const isReference = node.kind === kinds.TypeReference;
+    node.forEachChild((child) => {
+      if (child.kind !== kinds.Identifier) pending.push(child);
+      else if (isReference) names.push(child);
+    });
+  }
+  return names;
+}

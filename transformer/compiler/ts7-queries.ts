@@ -7,7 +7,19 @@ import type * as Sync from "typescript-7/sync";
 
 type Request<Answer> = Sync.APIRequestGenerator<Answer>;
 
-export class Query<Subject, Answer> {
+/** `read`, run once for each subject. */
+export function remembered<Subject, Answer>(read: (subject: Subject) => Answer): (subject: Subject) => Answer {
+  const answers = new Map<Subject, Answer>();
+  return (subject) => {
+    const known = answers.get(subject);
+    if (known !== undefined || answers.has(subject)) return known as Answer;
+    const answer = read(subject);
+    answers.set(subject, answer);
+    return answer;
+  };
+}
+
+class Query<Subject, Answer> {
   readonly #answers = new Map<Subject, Answer>();
   readonly #ask: (subjects: Subject[]) => readonly Answer[];
 
@@ -62,12 +74,15 @@ export function createQueries(api: Sync.API, checker: Sync.Checker): Queries {
         subjects.slice(index * BATCH_SIZE, (index + 1) * BATCH_SIZE),
       ).flatMap((batch) => api.batch(...batch.map(request)) as Answer[]),
     );
+  // Every array has the one symbol `Array`, whose long list of declarations would be sent again for each.
+  const declaredTypeOf = (type: Sync.Type): Sync.Type => (type.isTypeReference() ? type.getTarget() : type);
+  const declaredSymbols = batched((type: Sync.Type) => type.getSymbol.gen());
   return {
     typeAt: new Query((nodes) => checker.getTypeAtLocation(nodes)),
     symbolAt: new Query((nodes) => checker.getSymbolAtLocation(nodes)),
     aliased: batched((symbol) => checker.getAliasedSymbol.gen(symbol)),
     typeOf: new Query((symbols) => checker.getTypeOfSymbol(symbols)),
-    symbolOf: batched((type) => type.getSymbol.gen()),
+    symbolOf: new Query((types) => declaredSymbols.all(types.map(declaredTypeOf))),
     aliasOf: new Query((types) => types.map((type) => type.getAliasSymbol())),
     awaited: batched((type) => checker.getAwaitedType.gen(type)),
     returnType: batched((signature) => signature.getReturnType.gen()),

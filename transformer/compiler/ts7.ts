@@ -6,8 +6,8 @@ import { flagReader } from "./flags.ts";
 import type { Compiler } from "./port.ts";
 import { kindReader } from "./syntax.ts";
 import { declaredTypeAt } from "./ts7-arguments.ts";
-import { companionFinder } from "./ts7-names.ts";
-import { createQueries, fetchAhead, Query } from "./ts7-queries.ts";
+import { companionFinder, typeNamesIn } from "./ts7-names.ts";
+import { createQueries, fetchAhead, remembered } from "./ts7-queries.ts";
 
 /** The user's own `typescript/sync` and `typescript/ast`. */
 export interface NativeModules {
@@ -20,19 +20,19 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
   const flags = flagReader(sync);
   const queries = createQueries(api, checker);
 
-  const standardLibrary = new Query<string, boolean>((paths) =>
-    paths.map((path) => /\/lib\.[^/]*d\.ts$/.test(path) && !!program.getSourceFileMetadata(path)?.isDefaultLibrary),
+  const isStandardLibrary = remembered(
+    (path: string) => /\/lib\.[^/]*d\.ts$/.test(path) && !!program.getSourceFileMetadata(path)?.isDefaultLibrary,
   );
-  const filesOf = (symbol: Sync.Symbol | undefined): string[] => symbol?.declarations.map(({ path }) => path) ?? [];
+  const filesOf = remembered((symbol: Sync.Symbol | undefined) => symbol?.declarations.map(({ path }) => path) ?? []);
   const resolve = (handle: Sync.NodeHandle | undefined): Ast.Node | undefined => handle?.resolve(project);
-  const declarations = new Query<Sync.Symbol, Ast.Node[]>((symbols) =>
-    symbols.map((symbol) => symbol.declarations.flatMap((handle) => resolve(handle) ?? [])),
+  const declarationsOf = remembered((symbol: Sync.Symbol) =>
+    symbol.declarations.flatMap((handle) => resolve(handle) ?? []),
   );
   const isAlias = (symbol: Sync.Symbol | undefined): symbol is Sync.Symbol =>
     !!symbol && (symbol.flags & sync.SymbolFlags.Alias) !== 0;
   const lookUp = (names: readonly Ast.Node[]): unknown =>
     queries.aliased.all(queries.symbolAt.all(names).filter(isAlias));
-  const isLibrary = (symbol: Sync.Symbol | undefined): boolean => filesOf(symbol).some(standardLibrary.one);
+  const isLibrary = (symbol: Sync.Symbol | undefined): boolean => filesOf(symbol).some(isStandardLibrary);
   /** Whether a type's declarations show that it has no call or index signature. */
   const hasOnlyProperties = (symbol: Sync.Symbol | undefined): boolean => {
     const { InterfaceDeclaration, TypeLiteral, PropertySignature } = ast.SyntaxKind;
@@ -40,7 +40,7 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
       [InterfaceDeclaration, TypeLiteral].includes(kind) &&
       !heritageClauses &&
       members.every((member) => member.kind === PropertySignature);
-    const nodes = symbol && !isLibrary(symbol) ? declarations.one(symbol) : [];
+    const nodes = symbol && !isLibrary(symbol) ? declarationsOf(symbol) : [];
     return nodes.length > 0 && (nodes as Ast.InterfaceDeclaration[]).every(isPlain);
   };
   const companionsOf = companionFinder(ast.SyntaxKind);
@@ -52,7 +52,7 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
         .all([...(program.getSourceFile(fileName)?.imports ?? [])])
         .flatMap(filesOf)
         .map((path) => (path.includes("/node_modules/") ? path : (program.getSourceFile(path)?.fileName ?? path))),
-    isStandardLibrary: standardLibrary.one,
+    isStandardLibrary,
     kind: kindReader(ast.SyntaxKind),
 
     entityAt(name) {
@@ -64,7 +64,7 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
       const symbol = isAlias(found) ? queries.aliased.one(found) : found;
       return symbol?.declarations.length ? symbol : undefined;
     },
-    declarationsOf: declarations.one,
+    declarationsOf,
     filesOf,
 
     // This compiler puts JSDoc's types where TypeScript's own would stand.
@@ -96,19 +96,20 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
         label: resolve(target.labeledElementDeclarations?.[index]),
       }));
     },
-    propertiesOf(type) {
+    propertiesOf: remembered((type) => {
       const symbols = queries.properties.one(type);
       queries.typeOf.all(symbols);
       return symbols.map(flags.property);
-    },
+    }),
     indexesOf: (type) => queries.indexes.one(type).map((info) => ({ key: info.keyType, value: info.valueType })),
-    signaturesOf: (type) =>
+    signaturesOf: remembered((type) =>
       queries.signatures.one(type).map((signature) => ({
         declaration: resolve(signature.declaration),
         parameters: queries.parameters.one(signature).map((entity) => ({ entity, type: queries.typeOf.one(entity) })),
         isReturnWritten: !!(resolve(signature.declaration) as Ast.FunctionDeclaration | undefined)?.type,
         awaitedType: () => queries.awaited.one(queries.returnType.one(signature)) ?? checker.getUnknownType(),
       })),
+    ),
     constraintOf: (type) =>
       checker.getBaseConstraintOfType(type) ??
       (type.flags & sync.TypeFlags.TypeParameter ? checker.getUnknownType() : type),
@@ -117,7 +118,11 @@ export function createNativeCompiler({ sync, ast }: NativeModules, api: Sync.API
     expect(find) {
       const { values, names } = find();
       fetchAhead(queries, values, { isLibrary, hasOnlyProperties });
-      lookUp([...names, ...values.filter(({ kind }) => kind === ast.SyntaxKind.Identifier)]);
+      const listed = values.filter(({ kind }) => kind === ast.SyntaxKind.Identifier);
+      const files = new Set(values.map((node) => node.getSourceFile()));
+      const imports = [...files].flatMap((file) => [...file.imports]);
+      lookUp([...names, ...listed, ...typeNamesIn(ast.SyntaxKind, values), ...imports]);
+      queries.symbolOf.all(queries.typeAt.all(listed));
     },
   });
 }
