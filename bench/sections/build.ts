@@ -11,15 +11,19 @@ import { useTypeScript7 } from "../projects/workspace.ts";
 const COUNT = 500;
 const LAST_TOOL = `placeOrder${COUNT - 1}`;
 
+const inline = (contender: "toolwright" | "AI SDK"): string =>
+  project(contender, "inline", inlineTools(contender, COUNT));
+
+/** typia's tools are the methods of classes, which are listed in place too. The floor is our sources with no plugin. */
 async function onTypeScript6(rounds: number): Promise<Row[]> {
-  const projects = byName(["toolwright", "AI SDK", "typia", "floor"], (contender) => toolsProject(contender, COUNT));
+  const projects = { toolwright: inline("toolwright"), typia: toolsProject("typia", COUNT) };
   const { cli, ...values } = await medians(
     {
       toolwright: timedBuild(projects.toolwright, [TSPC], SCHEMA),
       cli: timedBuild(projects.toolwright, [toolwrightCli(), "build"], SCHEMA),
-      "AI SDK 6": timedBuild(useAiSdk6(projects["AI SDK"]), [TSPC], LAST_TOOL),
+      "AI SDK 6": timedBuild(useAiSdk6(inline("AI SDK")), [TSPC], LAST_TOOL),
       typia: timedBuild(projects.typia, [TSPC], SCHEMA),
-      floor: timedBuild(projects.floor, [TSPC], LAST_TOOL),
+      floor: timedBuild(project("floor", "inline", inlineTools("toolwright", COUNT)), [TSPC], LAST_TOOL),
     },
     rounds,
   );
@@ -37,8 +41,6 @@ async function onTypeScript6(rounds: number): Promise<Row[]> {
 
 /** "tsc" is the compiler alone on the same sources, which leaves the tools uncompiled. */
 async function onTypeScript7(rounds: number): Promise<Row[]> {
-  const inline = (contender: "toolwright" | "AI SDK"): string =>
-    project(contender, "inline", inlineTools(contender, COUNT));
   const build = [toolwrightCli(), "build"];
   const built = useTypeScript7(inline("toolwright"));
   const { again, ...values } = await medians(
@@ -52,15 +54,15 @@ async function onTypeScript7(rounds: number): Promise<Row[]> {
     rounds,
   );
   const unchanged = { toolwright: again, tsc: values.tsc };
-  const measure = "TypeScript 7, tools listed inline, `toolwright build`, s";
+  const measure = "TypeScript 7, `toolwright build`, s";
   return [
     { measure, values, comparison: against(values, ["tsc"], 2) },
-    { measure: "The same beside the AI SDK, s", values, comparison: against(values, AI_SDKS) },
+    { measure: "The same beside the AI SDK, s", values, comparison: against(values, AI_SDKS, 1) },
     { measure: "The same with nothing changed, s", values: unchanged, comparison: against(unchanged, ["tsc"], 1.3) },
   ];
 }
 
 export default {
-  title: "A clean build of 500 tools",
+  title: "A clean build of 500 tools, listed inline",
   measure: async ({ quick }) => [...(await onTypeScript6(quick ? 1 : 5)), ...(await onTypeScript7(quick ? 1 : 7))],
 } satisfies Section;

@@ -7,7 +7,8 @@ import { setTimeout } from "node:timers/promises";
 import { against } from "../measuring/report.ts";
 import { medians } from "../measuring/sample.ts";
 import type { Row, Section } from "../measuring/section.ts";
-import { TSC_7, TSPC, toolsProject, toolwrightCli } from "../projects/project.ts";
+import { inlineTools } from "../projects/inline-tools.ts";
+import { TSC_7, TSPC, toolwrightCli, project as writeProject } from "../projects/project.ts";
 import { useTypeScript7 } from "../projects/workspace.ts";
 
 interface Watcher {
@@ -16,6 +17,10 @@ interface Watcher {
   /** Whether the output holds specs. */
   hasSpecs: boolean;
 }
+
+/** The floor has the same sources, and no plugin. */
+const inlineProject = (contender: "toolwright" | "floor"): string =>
+  writeProject(contender, "inline", inlineTools("toolwright", 500));
 
 /** With a `notice`, a rebuild is timed from the line that holds it, and otherwise from the save. */
 async function startWatching({ project, command, hasSpecs }: Watcher, notice: string | undefined) {
@@ -59,16 +64,16 @@ async function startWatching({ project, command, hasSpecs }: Watcher, notice: st
 }
 
 export default {
-  title: "A rebuild after one edit, 500 tools",
+  title: "A rebuild after one edit, 500 tools listed inline",
   async measure({ quick }) {
     async function row(measure: string, ours: Omit<Watcher, "hasSpecs">, compiler: string, notice?: string) {
       using toolwright = await startWatching({ ...ours, hasSpecs: true }, notice);
-      const plain = { project: toolsProject("floor", 500), command: [compiler], hasSpecs: false };
+      const plain = { project: inlineProject("floor"), command: [compiler], hasSpecs: false };
       using floor = await startWatching(plain, notice);
       const values = await medians({ toolwright: toolwright.rebuild, floor: floor.rebuild }, quick ? 5 : 21);
       return { measure, values, comparison: against(values, ["floor"], compiler === TSC_7 ? 1.5 : 1.2) } satisfies Row;
     }
-    const project = () => toolsProject("toolwright", 500);
+    const project = () => inlineProject("toolwright");
     const command = [toolwrightCli(), "build"];
     return [
       // Both wait as long for more edits, so the wait is left out.
