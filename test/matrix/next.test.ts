@@ -66,6 +66,20 @@ test("next dev on 7 serves the same bytes, and follows each save", async () => {
   await eventually(() => server.output).toMatch(MISSING_NOTE);
 });
 
+test("next dev follows changes in files that no tool was read from", async () => {
+  const project = await nextProject("7");
+  const addition = (name: string, member: string) =>
+    `export {};\ndeclare module "./types/order" { interface Order { /** ${name}. */ ${member}?: boolean } }`;
+  project.write("src/unrelated.ts", "export {};");
+  const { get } = await serve(project, "dev");
+  await expectSameBytes(await get());
+
+  project.write("src/unrelated.ts", addition("From an old file", "gift"));
+  await eventually(get).toContain("From an old file.");
+  project.write("src/new.ts", addition("From a new file", "rush"));
+  await eventually(get).toContain("From a new file.");
+});
+
 test("next dev serves a project of JavaScript", async () => {
   const project = new Sandbox("7", "javascript");
   linkNext(project);

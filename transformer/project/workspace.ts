@@ -14,6 +14,7 @@ export class Workspace {
   readonly #projects = new Map<string, Project>();
   readonly #configFile: string | undefined;
   #refreshDueAt = 0;
+  readonly #handedOver = new Set<string>();
 
   /** With no `tsconfig`, a file or folder belongs to the nearest tsconfig.json or jsconfig.json above it. */
   constructor(tsconfig?: string) {
@@ -59,6 +60,15 @@ export class Workspace {
   /** Makes the next `refreshIfDue` look at the disk. */
   expire(): void {
     this.#refreshDueAt = 0;
+  }
+
+  /** For a host that hands over each file once a build, so that a second time shows that another has started. */
+  expireIfRepeated(fileName: string): void {
+    if (this.#handedOver.has(fileName)) {
+      this.#handedOver.clear();
+      this.expire();
+    }
+    this.#handedOver.add(fileName);
   }
 
   #find(fileName: string, owns: (project: Project) => boolean): Project | undefined {
