@@ -65,3 +65,39 @@ test("an unknown option of a bundler plugin is refused", async () => {
   project.replace("esbuild.mjs", "toolwright()", 'toolwright({ tsConfig: "." })');
   expect(await project.fail(["esbuild.mjs"])).toMatch(/TS990412: .*Did you mean "tsconfig"/);
 });
+
+const ROLLUP = ["node_modules/rollup/dist/bin/rollup", "-c"];
+
+test("an esbuild plugin that loads a file before toolwright fails the build", async () => {
+  const project = bundlerProject("7");
+  const load = '({ path }) => ({ contents: readFileSync(path), loader: "ts" })';
+  const plugin = `{ name: "other", setup: (build) => build.onLoad({ filter: /tools\\.ts$/ }, ${load}) }`;
+  project.replace("esbuild.mjs", "[toolwright()]", `[${plugin}, toolwright()]`);
+  project.replace("esbuild.mjs", "import entries", 'import { readFileSync } from "node:fs";\nimport entries');
+  expect(await project.fail(["esbuild.mjs"])).toMatch(/src\/tools\.ts\(1,1\): error TS990416/);
+});
+
+test("a Rollup plugin that loads a file without its comments fails the build", async () => {
+  const project = bundlerProject("7");
+  project.write("src/bare.ts", "/** Ping. @tool */\nexport function ping() {}");
+  const plugin = '{ name: "other", load: () => "export function ping() {}" }';
+  const config = `{ input: "src/bare.ts", plugins: [${plugin}, toolwright()] }`;
+  project.write("rollup.config.mjs", `import toolwright from "toolwright/rollup";\nexport default ${config};`);
+  expect(await project.fail(ROLLUP)).toMatch(/src\/bare\.ts\(1,1\): error TS990408/);
+});
+
+test("tools in a component, or in JavaScript outside the project, get a warning", async () => {
+  const project = bundlerProject("7");
+  const code = "/** Ping. @tool */\nexport function ping() {}";
+  project.write("extra/Page.vue", `<script>\n${code}\n</script>`);
+  project.write("extra/Quiet.vue", '<script>/** Quiet. */</script>\n<Bar\n  @tool="pick" />');
+  project.write("extra/main.js", `import "./Page.vue";\nimport "./Quiet.vue";\n${code}`);
+  const plugin = '{ name: "vue", transform: (code, id) => (id.endsWith(".vue") ? "" : null) }';
+  const config = `{ input: "extra/main.js", plugins: [${plugin}, toolwright()] }`;
+  project.write("rollup.config.mjs", `import toolwright from "toolwright/rollup";\nexport default ${config};`);
+  const { status, output } = await project.run(ROLLUP);
+  expect(status, output).toBe(0);
+  expect(output).toMatch(/extra\/Page\.vue\(2,11\): warning TS990417/);
+  expect(output).toMatch(/extra\/main\.js\(3,11\): warning TS990418/);
+  expect(output).not.toContain("Quiet");
+});

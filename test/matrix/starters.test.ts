@@ -1,5 +1,5 @@
 /** `init` on projects as their makers' templates and guides set them up. Each script must end in a call of a tool. */
-import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CLI, eventually, extra, own, Sandbox, starter, tarball, type Version } from "../routes/sandbox.ts";
@@ -83,6 +83,34 @@ test.for([
   if (name === "tsdown") expect(project.read("dist/greet.d.mts")).toContain("function greet(guest: Guest): string;");
 });
 
+test("tsup with SWC for decorators fails with the plugin, and init leaves its build green", async () => {
+  const project = open("7", "greeting", "starters/tsup");
+  link(project, ["@swc/core"]);
+  project.configure({ experimentalDecorators: true, emitDecoratorMetadata: true });
+  expect(await init(project)).toContain("tsup gives each file to SWC");
+  await project.succeed(script("build"), "npm");
+
+  project.configure({ emitDecoratorMetadata: false });
+  await init(project);
+  await project.succeed(script("build"), "npm");
+  expect(await project.succeed(script("start"), "npm")).toBe(CALLED);
+
+  project.configure({ emitDecoratorMetadata: true });
+  expect(await project.fail(script("build"), "npm")).toMatch(/src\/greet\.ts\(1,1\): error TS990416: .*tsdown/);
+});
+
+test("tsdown keeps decorator metadata beside the tools", async () => {
+  const project = open("6", "greeting", "starters/tsdown");
+  project.configure({ experimentalDecorators: true, emitDecoratorMetadata: true });
+  const service = "const mark: ClassDecorator = () => {};\n@mark export class Service { constructor(at: Date) {} }";
+  project.write("src/greet.ts", `${project.read("src/greet.ts")}\n${service}`);
+  await init(project);
+  await project.succeed(script("build"), "npm");
+  expect(await project.succeed(script("start"), "npm")).toContain(CALLED);
+  const written = readdirSync(project.path("dist")).map((name) => project.read(`dist/${name}`));
+  expect(written.join()).toContain("design:paramtypes");
+});
+
 test.for(["6", "7"] as const)("plain JavaScript in CommonJS, on TypeScript %s", async (version) => {
   const project = open(version, "starters/javascript");
   expect(await init(project)).toContain('move it to "dependencies"');
@@ -115,7 +143,7 @@ describe.skipIf(!NODE_24)("NestJS, with a service injected into the tool's class
   function nestProject() {
     const project = open("6", "starters/nest");
     project.node = NODE_24 as string;
-    link(project, ["@swc/core", "@swc/jest", "@rspack/core", "webpack-node-externals"]);
+    link(project, ["@swc/core", "@swc/cli", "@swc/jest", "@rspack/core", "webpack-node-externals"]);
     return project;
   }
 
@@ -132,10 +160,20 @@ describe.skipIf(!NODE_24)("NestJS, with a service injected into the tool's class
     const jsc = { parser: { syntax: "typescript", decorators: true }, transform: { decoratorMetadata: true } };
     project.replace("jest.config.ts", '"ts-jest"', JSON.stringify(["@swc/jest", { jsc }]));
     project.replace("nest-cli.json", '"deleteOutDir"', '"builder": "swc", "deleteOutDir"');
-    expect(await init(project)).toContain('set compilerOptions.builder to "rspack"');
+    expect(await init(project)).toMatch(/set compilerOptions.builder to "tsc" in nest-cli.json, and .*"rspack"/);
     project.replace("nest-cli.json", '"swc"', '"rspack"');
     await init(project);
     await expectScriptsToWork(project);
+  });
+
+  test("with SWC in a script, after the change that init prints", async () => {
+    const project = nestProject();
+    project.replace("package.json", '"nest start"', '"nest start -b swc"');
+    expect(await project.fail(script("start"), "npm")).toMatch(/@tool.*toolwright (build|init)/s);
+    const [, command] = /To compile tools, change scripts.start to (".*?"), and/.exec(await init(project)) ?? [];
+    project.replace("package.json", '"nest start -b swc"', command);
+    await init(project);
+    expect(await project.succeed(script("start"), "npm")).toContain(CALLED);
   });
 });
 

@@ -73,4 +73,21 @@ export const SETUP_FAULTS = {
     cause: "Some tools could not be compiled.",
     fix: "Mend the errors that are printed above.",
   },
+  loadedByOther: {
+    code: 990416,
+    cause: "Another esbuild plugin has loaded this file before toolwright could, so its tools are not compiled.",
+    fix: 'Put toolwright() first among the plugins. With "emitDecoratorMetadata" and @swc/core, tsup puts SWC before them all: turn that option off, or build with tsdown or "toolwright build".',
+  },
+  inComponent: {
+    code: 990417,
+    cause: "Tools in a component file are not compiled.",
+    fix: "Move them to a .ts or .js file, and import them here.",
+    warning: true,
+  },
+  scriptOutsideProject: {
+    code: 990418,
+    cause: "This file seems to have tools, and no project includes it, so they are not compiled.",
+    fix: 'Include it in a jsconfig.json, or in a tsconfig.json with "allowJs".',
+    warning: true,
+  },
 } as const satisfies Record<string, CatalogueEntry>;

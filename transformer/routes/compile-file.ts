@@ -23,21 +23,22 @@ export interface CompiledFile {
 }
 
 /** The files that a route may hand over. Declaration files hold no code. */
-const SOURCE_FILE = /(?<!\.d)\.[cm]?[jt]sx?$/;
+export const SOURCE_FILE = /(?<!\.d)\.[cm]?[jt]sx?$/;
 
 const NO_USABLE_COMPILER: number[] = [SETUP_FAULTS.noCompiler.code, SETUP_FAULTS.unsupportedCompiler.code];
 
 /** Output keeps its comments, so a workspace's built package still looks as if it had tools to compile. */
 const isCompiled = (text: string): boolean => /toolwright\.\w+["'`]\)\s*(,\s*\{\s*value\b|\]\s*:)/.test(text);
 
-/** Any JavaScript may mention "@tool", and need not be ours. One that is gets refused when it runs. */
+/** Any JavaScript may mention "@tool", and need not be ours, so there it is only a warning. */
 function outsideProjects(workspace: Workspace, fileName: string, text: string): CompiledFile | undefined {
-  const mark = isJavaScript(fileName) ? undefined : findToolMark(fileName, text);
+  const mark = findToolMark(fileName, text);
   if (!mark) return undefined;
   const [config] = workspace.configsFor(dirname(fileName));
-  const fault = config
+  const error = config
     ? diagnose("outsideProject", mark, { config: shortPath(config) })
     : diagnose("noConfig", mark, { path: shortPath(dirname(fileName)) });
+  const fault = isJavaScript(fileName) ? diagnose("scriptOutsideProject", mark, {}) : error;
   return { text, edits: [], reports: toReports([fault], () => text), watchFiles: config ? [config] : [] };
 }
 

@@ -8,7 +8,8 @@ import { BuildError, formatLine, inOrder, isError, type Report, shortPath } from
 import { withSourceMap } from "../project/source-maps.ts";
 import { Workspace } from "../project/workspace.ts";
 import { isInstalled } from "../source/packages.ts";
-import { compileFile } from "./compile-file.ts";
+import { COMPONENT_FILE, componentReports, strippedReports, unseenReports } from "./bypassed.ts";
+import { type CompiledFile, compileFile } from "./compile-file.ts";
 import { InstalledWatcher } from "./installed-watcher.ts";
 import { checkPluginOptions, type PluginOptions } from "./plugin-options.ts";
 
@@ -26,6 +27,19 @@ export const pluginFactory: UnpluginFactory<PluginOptions | undefined, false> = 
   // Rollup stops at the first module that fails, so its errors are held until every module has been seen.
   let held: Report[] | undefined = ["rollup", "rolldown", "vite"].includes(framework) ? [] : undefined;
 
+  /** Every module that has been handed to the plugin. */
+  const seen = new Set<string>();
+
+  function compile(path: string, code: string): CompiledFile | undefined {
+    seen.add(fullPath(path));
+    const onlyReports = (reports: Report[]): CompiledFile | undefined =>
+      reports.length > 0 ? { text: code, edits: [], reports, watchFiles: [] } : undefined;
+    if (COMPONENT_FILE.test(path)) return onlyReports(componentReports(path, code));
+    const compiled = compileFile(workspace, path, code);
+    // Rollup's plugin for TypeScript gives compiled code. Elsewhere, such code is a stand-in that a framework means.
+    return compiled ?? (framework === "rollup" ? onlyReports(strippedReports(workspace, path)) : undefined);
+  }
+
   const rollupHooks = {
     buildEnd(): void {
       installedWatcher?.close();
@@ -42,10 +56,13 @@ export const pluginFactory: UnpluginFactory<PluginOptions | undefined, false> = 
     buildStart: () => workspace.refresh(),
     transform: {
       order: "pre",
-      filter: { id: MODULE_ID },
+      // In esbuild, a plugin that answers for a component would take it from the plugin that compiles it.
+      filter: {
+        id: framework === "esbuild" ? MODULE_ID : { ...MODULE_ID, include: [MODULE_ID.include, COMPONENT_FILE] },
+      },
       handler(code, id) {
         const [path = ""] = id.split("?");
-        const compiled = isAbsolute(path) ? compileFile(workspace, path, code) : undefined;
+        const compiled = isAbsolute(path) ? compile(path, code) : undefined;
         if (!compiled) return undefined;
         const { text, edits, reports, watchFiles } = compiled;
         watchedBy.set(fullPath(path), watchFiles);
@@ -69,6 +86,17 @@ export const pluginFactory: UnpluginFactory<PluginOptions | undefined, false> = 
     rolldown: rollupHooks,
     esbuild: {
       setup({ initialOptions, onEnd }) {
+        // esbuild gives a file to the first plugin that asks for it, and only its list of inputs tells of the others.
+        initialOptions.metafile = true;
+        onEnd(({ metafile }) => {
+          const { absWorkingDir = "", logLevel } = initialOptions;
+          const inputs = Object.keys(metafile?.inputs ?? {}).map((name) => fullPath(absWorkingDir, name));
+          const unseen = inputs.filter((fileName) => !seen.has(fileName) && !isInstalled(fileName));
+          const lines = inOrder(unseen.flatMap((fileName) => unseenReports(workspace, fileName))).map(formatLine);
+          // esbuild fails for the errors of this hook, and does not print them.
+          if (logLevel !== "silent") for (const line of lines) console.error(line);
+          return { errors: lines.map((text) => ({ text })) };
+        });
         // tsup, which is known by this plugin of its own, watches only the files that esbuild lists as inputs.
         if (!initialOptions.plugins?.some(({ name }) => name === "modify-options")) return;
         onEnd(({ metafile }) => {

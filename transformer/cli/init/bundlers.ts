@@ -1,5 +1,6 @@
 /** Adds the plugin, or Next.js's loader, to each bundler's config. */
 import { existsSync } from "node:fs";
+import { findInstalled } from "../../project/find-compiler.ts";
 import { shortPath } from "../../project/report.ts";
 import { readConfigJson } from "../../project/settings.ts";
 import { lineBreakOf } from "./append.ts";
@@ -30,6 +31,14 @@ const BUNDLERS: Bundler[] = [
 
 const READS_FROM_DISK =
   "@rollup/plugin-typescript compiles files before toolwright can. Use rollup-plugin-esbuild in its place.";
+
+const SWC_IN_TSUP =
+  'With "emitDecoratorMetadata" and @swc/core, tsup gives each file to SWC before any plugin, so it cannot compile tools. Turn that option off, or build with tsdown or "toolwright build". Then run this again.';
+
+function usesSwcInTsup(target: Package): boolean {
+  const { emitDecoratorMetadata } = readConfigJson(target.path("tsconfig.json")).compilerOptions ?? {};
+  return !!emitDecoratorMetadata && findInstalled(target.folder, "@swc/core") !== undefined;
+}
 
 const byHand = ({ entry, key }: Bundler, where: string): string =>
   `In ${where}, import toolwright from "toolwright/${entry}" and put toolwright() first in "${key}".`;
@@ -115,19 +124,17 @@ function setUpBun({ changes, folder }: Package): void {
 export function setUpBundlers(target: Package): boolean {
   const has = (name: string): boolean =>
     target.dependsOn(name) || target.runs(name) || target.configsOf(name).length > 0;
-  for (const bundler of BUNDLERS) setUpBundler(target, bundler);
+  for (const bundler of BUNDLERS) {
+    // There the plugin could only fail the build.
+    if (bundler.name === "tsup" && has("tsup") && usesSwcInTsup(target)) target.changes.advice.add(SWC_IN_TSUP);
+    else setUpBundler(target, bundler);
+  }
   if (has("next")) setUpNext(target);
   if (target.runs("bun") || target.dependsOn("@types/bun")) setUpBun(target);
   if (target.hasScriptLike(/\bbun build\b/)) {
     const call = 'Bun.build({ ..., plugins: [toolwright()] }), with toolwright from "toolwright/bun"';
     target.changes.advice.add(
       `The "bun build" command takes no plugins. In its place, run a script that calls ${call}.`,
-    );
-  }
-  const { emitDecoratorMetadata } = readConfigJson(target.path("tsconfig.json")).compilerOptions ?? {};
-  if (has("tsup") && emitDecoratorMetadata && target.dependsOn("@swc/core")) {
-    target.changes.advice.add(
-      'With "emitDecoratorMetadata", tsup gives each file to SWC before any plugin. Build with tsdown or "toolwright build".',
     );
   }
   return has("next") || BUNDLERS.some(({ name }) => name !== "vitest" && has(name));

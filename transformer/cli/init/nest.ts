@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { parse } from "jsonc-parser";
 import { PLUGIN_NAME } from "../../project/entry-options.ts";
 import { readText } from "../../project/files.ts";
+import { findInstalled } from "../../project/find-compiler.ts";
 import { setJson } from "./json-edit.ts";
 import type { Package } from "./package.ts";
 
@@ -14,14 +15,39 @@ interface NestOptions {
 
 const RULE = '{ test: /\\.ts$/, enforce: "pre", use: "toolwright/loader" }';
 
-const SWC_ADVICE = `Nest's "swc" builder takes no plugin that can read types. Its "rspack" builder compiles with SWC too, and does. Run "npm install --save-dev @rspack/core webpack-node-externals", set compilerOptions.builder to "rspack" in nest-cli.json and in any script's --builder, and run this again.`;
+const SWC_FLAG = /(?<=\s(?:-b|--builder)[ =])swc\b/g;
+
+const nestScripts = (target: Package): [string, string][] =>
+  target.scripts.filter(([, command]) => /\bnest (build|start)\b/.test(command));
+
+const configuredBuilder = ({ builder, webpack }: NestOptions): string =>
+  (typeof builder === "object" ? builder.type : builder) ?? (webpack ? "webpack" : "tsc");
+
+/** The `rspack` builder came with version 12 of the Nest CLI. */
+function hasRspackBuilder({ folder }: Package): boolean {
+  const manifest = findInstalled(folder, "@nestjs/cli");
+  return manifest !== undefined && Number.parseInt(parse(readText(manifest)).version, 10) >= 12;
+}
+
+/** SWC reads each file from disk and runs no JavaScript plugin. Which builder takes its place is the user's choice. */
+function swcAdvice(target: Package, options: NestOptions): string {
+  const inScripts = nestScripts(target).flatMap(([name, command]) => {
+    const changed = command.replace(SWC_FLAG, "tsc");
+    return changed === command ? [] : `change scripts.${name} to ${JSON.stringify(changed)}`;
+  });
+  const inConfig =
+    configuredBuilder(options) === "swc" ? ['set compilerOptions.builder to "tsc" in nest-cli.json'] : [];
+  const changes = [...inConfig, ...inScripts].join(", ");
+  const advice = `Nest's "swc" builder takes no plugin that can read types. To compile tools, ${changes}, and run this again.`;
+  const rspack =
+    'To keep SWC and get one bundle, write "rspack" in place of "tsc", and run "npm install --save-dev @rspack/core webpack-node-externals".';
+  return hasRspackBuilder(target) ? `${advice} ${rspack}` : advice;
+}
 
 /** The builders that nest-cli.json and the scripts choose. */
-function buildersOf(target: Package, { builder, webpack }: NestOptions): Set<string> {
-  const configured = (typeof builder === "object" ? builder.type : builder) ?? (webpack ? "webpack" : "tsc");
-  const commands = target.scripts
-    .map(([, command]) => command)
-    .filter((command) => /\bnest (build|start)\b/.test(command));
+function buildersOf(target: Package, options: NestOptions): Set<string> {
+  const configured = configuredBuilder(options);
+  const commands = nestScripts(target).map(([, command]) => command);
   const builderOf = (command: string): string =>
     /\s(?:-b|--builder)[ =](\w+)/.exec(command)?.[1] ?? /\s--(webpack|tsc)\b/.exec(command)?.[1] ?? configured;
   return new Set(commands.length > 0 ? commands.map(builderOf) : [configured]);
@@ -45,7 +71,7 @@ export function setUpNest(target: Package): void {
   const { plugins = [] } = options;
   for (const builder of buildersOf(target, options)) {
     if (builder === "swc") {
-      target.changes.advice.add(SWC_ADVICE);
+      target.changes.advice.add(swcAdvice(target, options));
     } else if (builder !== "tsc") {
       setUpBundler(target, builder);
     } else if (!plugins.includes(PLUGIN_NAME)) {
