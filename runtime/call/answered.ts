@@ -3,8 +3,9 @@ import { canonicalJson } from "../base/plain-json.ts";
 import { ToolError } from "../errors/classes.ts";
 import { answerDoesNotFit, denied, expired } from "../errors/resume.ts";
 import { needsConfirmation } from "../policies/guards.ts";
-import { type Call, caught, failure, type Pause } from "../policies/policy.ts";
+import { type Call, caught, failure, type Pause, type Success } from "../policies/policy.ts";
 import { toJson } from "../results/json.ts";
+import { viewOf } from "../results/view.ts";
 import { pausesOf } from "../spec/options.ts";
 import type { ToolDefinition } from "../tools/definition.ts";
 import type { Answer } from "../tools/types.ts";
@@ -58,17 +59,24 @@ async function approve(
   settings: StepSettings,
 ): Promise<Prepared> {
   const edited = "approve" in answer ? answer.args : undefined;
-  const supplied = "input" in answer ? answer.input : undefined;
+  const typed = "input" in answer ? answer.input : undefined;
   const { pause } = request;
   if (pause) {
     const shown = await asShown(definition, request, pause, settings);
-    if (shown.status !== "ready" || !(edited || supplied)) return shown;
+    if (shown.status !== "ready" || !(edited || typed)) return shown;
   }
-  const checked = await checkCall(definition, { ...request, input: edited ?? request.input }, settings, supplied);
+  const checked = await checkCall(definition, { ...request, input: edited ?? request.input }, settings, typed);
   if (checked.status === "ready") return { ...checked, isEdited: !!edited && !(pause && shows(pause, checked.args)) };
   const isPersonsFault = checked.byPerson || (edited && checked.reason === "arguments");
   if (isPersonsFault) throw answerDoesNotFit(definition.name, (checked.error as Error).message);
   return checked;
+}
+
+/** An external tool's body is a stub, often typed `void` or `string`. Only a type that shows properties cuts its result. */
+function supplied({ spec }: ToolDefinition, result: unknown): Success {
+  const view = spec?.returns && viewOf(spec.returns.schema);
+  const success: Success = { status: "done", result, attempts: 0 };
+  return view && !view.isScalar ? success : { ...success, isReplaced: true };
 }
 
 /** Never starts the tool. Throws only for an answer that does not fit, which is the caller's mistake. */
@@ -90,7 +98,12 @@ export async function prepareAnswered(
   if ("result" in answer) {
     // A result that exists is kept, even if the tool has changed since.
     const { args } = await checkCall(definition, request, settings);
-    return { status: "supplied", args, call: callOf(definition, request, args, settings), result: answer.result };
+    return {
+      status: "supplied",
+      args,
+      call: callOf(definition, request, args, settings),
+      success: supplied(definition, answer.result),
+    };
   }
 
   const approved = await approve(definition, request, answer, settings);

@@ -1,7 +1,15 @@
 /** The checks before any call: whether its tool is enabled, and whether its arguments fit. */
 import { untilAborted } from "../base/abort.ts";
 import { invalidArguments, notEnabled } from "../errors/calls.ts";
-import { type Call, caught, type Failure, failure, type Pause, type RunInfo } from "../policies/policy.ts";
+import {
+  type Call,
+  caught,
+  type Failure,
+  failure,
+  type Pause,
+  type RunInfo,
+  type Success,
+} from "../policies/policy.ts";
 import type { ToolDefinition } from "../tools/definition.ts";
 import type { ToolArguments } from "../tools/types.ts";
 import { checkArguments } from "./arguments.ts";
@@ -10,7 +18,7 @@ import type { CallRequest, StepSettings } from "./step.ts";
 /** A call before anything has run: ready for the policies, paused, or already failed. */
 export type Prepared = { args: unknown; isEdited?: boolean } & (
   | { status: "ready"; call: Call }
-  | { status: "supplied"; call: Call; result: unknown }
+  | { status: "supplied"; call: Call; success: Success }
   | { status: "paused"; pause: Pause }
   | Failure
 );

@@ -44,7 +44,7 @@ async function run(prepared: Exclude<Prepared, { status: "paused" }>, request: C
   const { call, args, isEdited } = prepared;
   if (prepared.status === "supplied") {
     const { runAfterHooks } = await import("../policies/hooks.ts");
-    return { ...(await runAfterHooks(call, { status: "done", result: prepared.result, attempts: 0 })), args };
+    return { ...(await runAfterHooks(call, prepared.success)), args };
   }
   const nesting = nestingOf(call.definition);
   if (!nesting) return { ...(await execute(call)), args, isEdited };

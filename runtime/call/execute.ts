@@ -23,7 +23,8 @@ async function awaitResult(returned: unknown, call: Call): Promise<unknown> {
   const value = await returned;
   if (!comesInPieces(value, call)) return value;
   const { readSource } = await import("../results/sources.ts");
-  return readSource(value, call.onProgress, call.settings.host.maxResultChars ?? DEFAULT_RESULT_CHARS);
+  const isList = call.definition.spec?.returns?.schema.type === "array";
+  return readSource(value, call.onProgress, call.settings.host.maxResultChars ?? DEFAULT_RESULT_CHARS, isList);
 }
 
 /** The outcome comes at once, with no promise, from a function that is not async. */

@@ -131,7 +131,7 @@ interface Attempted {
 export interface Success extends Attempted {
   status: "done";
   result: unknown;
-  /** Set when a hook or a middleware gave the result, so that the tool's return type does not describe it. */
+  /** Set when a hook, a middleware or an answer gave the result, so that the tool's return type does not describe it. */
   isReplaced?: true;
 }
 

@@ -9,6 +9,8 @@ const MAX_YIELDS = 1_000_000;
 /** Where the pagers of common SDKs keep the items of a page. */
 const ITEM_FIELDS = ["data", "items", "results", "page"];
 
+const NOT_READ = "[The rest was not read.]";
+
 type Source = Iterable<unknown> | AsyncIterable<unknown>;
 
 /** Gets each piece as it comes. If it throws, the source is closed. */
@@ -44,7 +46,7 @@ async function readStream(source: Source, onPiece: OnPiece, limit: number): Prom
     size += toText(piece, limit).length || 1;
     if (size > limit) break;
   }
-  const notice = size > limit ? ["[The rest was not read.]"] : [];
+  const notice = size > limit ? [NOT_READ] : [];
   if (!isText) return [...pieces, ...notice];
   return [pieces.join("") + decoder.decode(), ...notice].join("\n");
 }
@@ -65,8 +67,17 @@ async function firstOf(source: Source): Promise<unknown> {
   return [];
 }
 
-/** The value that `source` stands for. `limit` is how many characters of it a model can be sent. */
-export function readSource(source: Source, onPiece: OnPiece, limit: number): Promise<unknown> | unknown {
+/** For a pager whose return type shows only its items. */
+function itemsOf(page: object): unknown[] {
+  const [items, hasMore] = Object.values(page);
+  return hasMore ? [...items, NOT_READ] : items;
+}
+
+/**
+ * The value that `source` stands for. `limit` is how many characters of it a model can be sent, and `isList` says that
+ * the return type promises a list.
+ */
+export function readSource(source: Source, onPiece: OnPiece, limit: number, isList: boolean): unknown {
   // A network's socket is no answer, and reading it would take data from its owner. A child process's output is one.
   const { remoteAddress, pending, readableEnded } = Object(source);
   if (remoteAddress || ("remoteAddress" in source && pending)) return source;
@@ -75,6 +86,6 @@ export function readSource(source: Source, onPiece: OnPiece, limit: number): Pro
   if (isStream(source)) return readStream(source, onPiece, limit);
   if (hasMethod(source, "byPage")) return firstOf((source as unknown as { byPage(): Source }).byPage());
   const page = pageIn(source);
-  if (page) return page;
+  if (page) return isList ? itemsOf(page) : page;
   return hasMethod(source, "next") ? drain(source, onPiece) : readStream(source, onPiece, limit);
 }

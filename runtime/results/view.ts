@@ -32,6 +32,10 @@ export class View {
     return this.#objects.length > 0;
   }
 
+  get isScalar(): boolean {
+    return this.#objects.length + this.#arrays.length === 0;
+  }
+
   property(name: string): View | undefined {
     const key = this.#named.has(name) ? name : null;
     const known = this.#children.get(key);

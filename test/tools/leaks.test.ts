@@ -108,6 +108,52 @@ describe("a written return type", () => {
     expect([JSON.parse((await told(only(getPost))).text), (await told(only(save))).text]).toEqual([post, "Done."]);
   });
 
+  test("holds for the items of a stream, an iterator and a pager", async () => {
+    /** Stream. @tool */
+    const stream = (): ReadableStream<PublicUser> => Readable.toWeb(Readable.from([row])) as never;
+    /** Iterate. @tool */
+    const iterate = (): IterableIterator<PublicUser> => new Map([[1, row]]).values();
+    /** Page. @tool */
+    const page = (): AsyncIterable<PublicUser> =>
+      Object.assign({ async *[Symbol.asyncIterator]() {} }, { data: [row], hasNextPage: () => true });
+    const texts = await Promise.all([stream, iterate, page].map(async (each) => (await told(only(each))).text));
+    expect(texts).toEqual([`[${SHOWN}]`, `[${SHOWN}]`, `[${SHOWN},"[The rest was not read.]"]`]);
+  });
+
+  test("holds through wrappers, from an abstract method, and beside an empty record", async () => {
+    const wrap =
+      <Values extends unknown[], Result>(fn: (...values: Values) => Result) =>
+      async (...values: Values) =>
+        fn(...values);
+    /** Wrapped. @tool */
+    const wrapped = wrap(wrap((): PublicUser => row));
+    /** Or nothing. @tool */
+    const orNothing = (): PublicUser | Record<string, never> => row;
+    abstract class Users {
+      abstract get(): PublicUser;
+    }
+    class StoredUsers extends Users {
+      /** Get the user. */
+      get() {
+        return row;
+      }
+    }
+    for (const made of [only(wrapped), only(orNothing), only(tool(new StoredUsers(), {}))]) {
+      expect((await told(made)).text).toBe(SHOWN);
+    }
+  });
+
+  test("cuts the result that is supplied for an external tool, unless it is a stub's void or string", async () => {
+    const external = { name: "ask", description: "Ask.", externalExecution: true } as const;
+    const stubs = [
+      tool((): PublicUser => row, { ...external }),
+      tool((): void => {}, { ...external }),
+      tool((): string => "", { ...external }),
+    ];
+    const texts = stubs.map(async (stub) => (await told(only(stub), { onPending: () => ({ result: row }) })).text);
+    expect(await Promise.all(texts)).toEqual([SHOWN, JSON.stringify(row), JSON.stringify(row)]);
+  });
+
   test("is not needed to keep private members out of a union", async () => {
     class Account {
       constructor(

@@ -69,7 +69,7 @@ export function readTypes(
   { signature, implemented }: Overload,
   comment: ToolComment,
 ): ToolTypes {
-  const { values, own, isBroken } = candidate;
+  const { values, own, isBroken, source } = candidate;
   const parameters = parametersOf(context, signature, implemented);
   for (const parameter of parameters.filter(({ optional }) => optional)) {
     parameter.hiddenBy = tagHidingParameter(context, parameter, comment.doc);
@@ -88,7 +88,7 @@ export function readTypes(
   const fields: ToolTypes["fields"] = {
     ...shape,
     ...examplesOf(shape, comment.doc?.tags),
-    ...readReturns(context, signature, implemented),
+    ...readReturns(context, signature, implemented, source.ending === "call" ? source.end : undefined),
     parameters: input.sources,
     ...computedDefaults(root, parameters),
     ...(fixed.size > 0 && { fixed: Object.fromEntries(fixed) }),

@@ -16,6 +16,8 @@ import { type Form, membersOfAll } from "./forms.ts";
 export interface Result {
   values: Type[];
   yields: Type[];
+  /** Set when the list comes from a stream, so that it may end in a notice that there is more. */
+  isStream?: true;
 }
 
 interface Describing extends Extent {
@@ -99,8 +101,8 @@ function describeUnion(
 
 const NULL: Draft = { type: "null" };
 
-function describeList(state: Describing, items: readonly Type[]): Draft {
-  const draft = describeUnion(state, items, NULL);
+function describeList(state: Describing, items: readonly Type[], extra: Draft[] = []): Draft {
+  const draft = describeUnion(state, items, NULL, extra);
   return { type: "array", items: draft && !isAnything(draft) ? draft : undefined };
 }
 
@@ -156,7 +158,8 @@ function describeObject(state: Describing, form: Form & { is: "object" }): Draft
     if (described) properties.push([field.entity.name, described.draft]);
     if (described?.isRequired) required.push(field.entity.name);
   }
-  const hasOthers = form.others.length > 0 && !form.hasSecrets;
+  const isNever = (type: Type): boolean => state.session.compiler.typeKind(type) === "never";
+  const hasOthers = !form.others.every(isNever) && !form.hasSecrets;
   const draft: Draft = hasOthers ? describeRecord(state, form.others) : { type: "object" };
   if (properties.length > 0 || !hasOthers) draft.properties = Object.fromEntries(properties);
   if (required.length > 0) draft.required = required;
@@ -199,7 +202,8 @@ function describeOnce(state: Describing, type: Type, form: Form): Draft {
 }
 
 /** `undefined` if the schema would allow any value. The objects of a type that `isWritten` are closed. */
-export function describeResult(session: Session, { values, yields }: Result, isWritten: boolean): Returns | undefined {
+export function describeResult(session: Session, result: Result, isWritten: boolean): Returns | undefined {
+  const { values, yields, isStream } = result;
   const extent = extentOf(session, [...values, ...yields]);
   const state: Describing = {
     ...extent,
@@ -209,7 +213,8 @@ export function describeResult(session: Session, { values, yields }: Result, isW
     open: new Map(),
     definitions: new Map(),
   };
-  const root = describeUnion(state, values, NULL, yields.length > 0 ? [describeList(state, yields)] : []);
+  const notice: Draft[] = isStream ? [{ type: "string" }] : [];
+  const root = describeUnion(state, values, NULL, yields.length > 0 ? [describeList(state, yields, notice)] : []);
   if (!root || isAnything(root)) return undefined;
   return finish(withDefinitions(root, state.definitions));
 }

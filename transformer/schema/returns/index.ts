@@ -6,14 +6,18 @@
  * writes the schema.
  */
 import type { ToolSpec } from "../../../runtime/spec/spec.ts";
-import type { Compiler, Signature, Type } from "../../compiler/port.ts";
+import type { Compiler, Entity, Signature, Type } from "../../compiler/port.ts";
 import { listOf, type Syntax } from "../../compiler/syntax.ts";
+import { trace } from "../../find/trace.ts";
+import { isPlatformEntity } from "../../source/known-names.ts";
 import { isClass, membersOf, presentMembers } from "../../source/nodes.ts";
 import type { Session } from "../../source/session.ts";
-import { firstWord } from "../../source/text.ts";
+import { firstWord, hasModifier } from "../../source/text.ts";
 import { describeResult, type Result } from "./describe.ts";
+import { formOf, typesInside } from "./forms.ts";
 
 const ITERATOR = /^(Async)?(Generator|Iterable|IterableIterator|Iterator|IteratorObject)$/;
+const STREAM = /^((Async)?(IterableIterator|IteratorObject)|AsyncIterable|ReadableStream)$/;
 
 const isOfKind = (compiler: Compiler, type: Type, kinds: RegExp): boolean =>
   membersOf(compiler, type).every((member) => kinds.test(compiler.typeKind(member)));
@@ -48,13 +52,26 @@ function resultOfGenerator(compiler: Compiler, type: Type, body: Syntax | undefi
   return { values, yields: values.length < members.length ? [yielded] : [] };
 }
 
+/** The list that a stream or an iterator of objects becomes. One of text or bytes has nothing to cut. */
+function resultOfStream(session: Session, type: Type): Result | undefined {
+  const { compiler } = session;
+  const entity = compiler.entityOf(type);
+  if (!entity || !STREAM.test(entity.name) || !isPlatformEntity(compiler, entity)) return undefined;
+  const [item] = compiler.typeArgumentsOf(type);
+  const holdsMore = (member: Type): boolean => typesInside(formOf(session, member)).length > 0;
+  return item && membersOf(compiler, item).some(holdsMore) ? { values: [], yields: [item], isStream: true } : undefined;
+}
+
 /** `undefined` when the result can be anything. */
-function resultOf(compiler: Compiler, type: Type, body: Syntax | undefined): Result | undefined {
+function resultOf(session: Session, type: Type, body: Syntax | undefined, isWritten: boolean): Result | undefined {
+  const { compiler } = session;
   const result: Result = { values: [], yields: [] };
   for (const member of membersOf(compiler, type)) {
     const isObject = isOfKind(compiler, member, /^(object|intersection)$/);
-    const generated = isObject ? resultOfGenerator(compiler, member, body) : undefined;
+    let generated = isObject ? resultOfGenerator(compiler, member, body) : undefined;
+    if (isObject && !generated && isWritten) generated = resultOfStream(session, member);
     if (isObject && !generated && isDrained(compiler, member)) return undefined;
+    if (generated?.isStream) result.isStream = true;
     result.values.push(...(generated?.values ?? [member]));
     result.yields.push(...(generated?.yields ?? []));
   }
@@ -74,34 +91,55 @@ function returnsThis(compiler: Compiler, method: Syntax | undefined, type: Type)
   return !!holder && compiler.declarationsOf(holder).includes(method.parent);
 }
 
-/** The signatures that the interfaces of a class give to one of its methods. */
+/** The signatures that the interfaces of a class, or the abstract methods of its base, give to one of its methods. */
 function implementedBy(compiler: Compiler, method: Syntax | undefined): Signature[] {
-  const clauses = listOf(method?.parent.heritageClauses).filter((clause) => firstWord(clause) === "implements");
-  return clauses
-    .flatMap((clause) => listOf(clause.types))
-    .flatMap((base) => compiler.propertiesOf(compiler.typeAt(base)))
-    .filter(({ entity }) => entity.name === method?.name?.text)
-    .flatMap(({ entity }) => presentMembers(compiler, compiler.typeOf(entity)))
+  const isAbstract = (entity: Entity): boolean =>
+    compiler.declarationsOf(entity).some((declaration) => hasModifier(declaration, "abstract"));
+  const demandedBy = (clause: Syntax): Entity[] =>
+    listOf(clause.types)
+      .flatMap((base) => compiler.propertiesOf(compiler.typeAt(base)))
+      .map(({ entity }) => entity)
+      .filter((entity) => entity.name === method?.name?.text)
+      .filter((entity) => firstWord(clause) === "implements" || isAbstract(entity));
+  return listOf(method?.parent.heritageClauses)
+    .flatMap(demandedBy)
+    .flatMap((entity) => presentMembers(compiler, compiler.typeOf(entity)))
     .map((type) => compiler.signaturesOf(type))
     .flatMap((signatures) => (signatures.length === 1 ? signatures : []));
 }
 
+/** The signatures of the functions that a call, such as `retried(logged(fn))`, is given. */
+function wrappedBy(compiler: Compiler, call: Syntax | undefined): Signature[] {
+  return listOf(call?.arguments).flatMap((argument) => {
+    const { ending, end } = trace(compiler, argument);
+    if (ending === "call") return end === argument ? wrappedBy(compiler, end) : [];
+    return ending === "function" ? compiler.signaturesOf(compiler.typeAt(argument)) : [];
+  });
+}
+
 /**
  * The `returns` or `void` of a spec. `own` is the function's signature, and `declared` that of the variable or
- * property that holds it. A written type wins over an inferred one, and the holder's over the function's.
+ * property that holds it. A written type wins over an inferred one, and the holder's over the function's. `maker` is
+ * the call that made the function, if one did: a wrapper that passes a result on keeps the type written for it.
  */
 export function readReturns(
   session: Session,
   own: Signature,
   declared?: Signature,
+  maker?: Syntax,
 ): Pick<ToolSpec, "returns" | "void"> {
   const { compiler } = session;
   const saysMuch = (signature: Signature | undefined): boolean =>
     !!signature?.isReturnWritten && !isOfKind(compiler, signature.awaitedType(), /^(any|unknown|undefined|anyObject)$/);
-  const written = [declared, own].find(saysMuch) ?? implementedBy(compiler, own.declaration).find(saysMuch);
+  const isPassedOn = (signature: Signature): boolean =>
+    saysMuch(signature) && signature.awaitedType() === own.awaitedType();
+  const written =
+    [declared, own].find(saysMuch) ??
+    implementedBy(compiler, own.declaration).find(saysMuch) ??
+    wrappedBy(compiler, maker).find(isPassedOn);
   const type = (written ?? own).awaitedType();
   if (isOfKind(compiler, type, /^undefined$/) || returnsThis(compiler, own.declaration, type)) return { void: true };
-  const result = resultOf(compiler, type, own.declaration);
+  const result = resultOf(session, type, own.declaration, !!written);
   const returns = result && describeResult(session, result, !!written);
   return returns ? { returns } : {};
 }
