@@ -8,6 +8,7 @@ import { firstWord } from "../../source/text.ts";
 import { MAX_SCHEMAS, TooBig } from "../limits.ts";
 import { builderCallOf } from "./builders.ts";
 import { type Atom, type Hint, hintOf, intersect, literalHint, literalOf, NO_SCOPE, type Scope } from "./hints.ts";
+import { withInferred } from "./infer.ts";
 import { insideOf, insideOfAccessed, itemsOf } from "./inside.ts";
 import { bind, follow, type Unfolding } from "./unfolding.ts";
 
@@ -33,6 +34,12 @@ const CONTAINER = /^(?:Readonly)?(Array|Set|Map)$/;
 const through = (alias: Syntax, hint: Hint): Hint =>
   hint.map((choice) => ({ ...choice, aliases: [alias, ...choice.aliases] }));
 
+const awaited = (hint: Hint): Hint =>
+  hint.flatMap((choice) => {
+    const promise = choice.atoms.find(({ entity }) => entity?.name === "Promise");
+    return promise ? awaited(promise.args?.[0] ?? []) : [choice];
+  });
+
 function unfoldEnumMember({ session: { compiler } }: Unfolding, member: Syntax): Hint {
   const type = compiler.typeAt(member);
   return compiler.typeKind(type) === "literal" ? literalHint(compiler.literalOf(type)) : [];
@@ -46,7 +53,10 @@ function unfoldEnum(unfolding: Unfolding, declaration: Syntax): Hint {
 function unfoldEntity(unfolding: Unfolding, entity: Entity, args: Hint[], scope: Scope): Hint {
   const { compiler } = unfolding.session;
   const container = CONTAINER.exec(entity.name)?.[1];
-  if (container && compiler.filesOf(entity).some(compiler.isStandardLibrary)) return hintOf({ key: container, args });
+  const isStandard = (): boolean => compiler.filesOf(entity).some(compiler.isStandardLibrary);
+  if (container && isStandard()) return hintOf({ key: container, args });
+  // `Awaited` goes by the callback of `then`, which no hint shows.
+  if (entity.name === "Awaited" && isStandard()) return awaited(args[0] ?? []);
   for (const declaration of compiler.declarationsOf(entity)) {
     const kind = compiler.kind(declaration);
     if (kind === "TypeParameter") return scope.get(declaration) ?? [];
@@ -76,7 +86,7 @@ function unfoldValue(unfolding: Unfolding, name: Syntax | undefined): Hint {
   const { compiler } = unfolding.session;
   return declarationsNamedBy(compiler, name).flatMap((declaration) => {
     const kind = compiler.kind(declaration);
-    if (kind === "EnumDeclaration") return hintOf({ key: declaration, node: declaration });
+    if (kind === "EnumDeclaration" || declaration.parameters) return hintOf({ key: declaration, node: declaration });
     // A default such as `Speed.Fast` gives its parameter the whole enum as a type.
     if (kind === "EnumMember") return unfoldEnum(unfolding, declaration.parent);
     if (!/^(VariableDeclaration|Property)/.test(kind)) return [];
@@ -106,9 +116,10 @@ function unfoldMapped(unfolding: Unfolding, node: Syntax, scope: Scope): Hint {
 /** Takes both branches, as the checker decides. Only a test of literals is decided here, for `Omit` and its like. */
 function unfoldConditional(unfolding: Unfolding, node: Syntax, scope: Scope): Hint {
   const { compiler } = unfolding.session;
-  const branches = (within: Scope): Hint => [
-    ...new Set([...unfold(unfolding, node.trueType, within), ...unfold(unfolding, node.falseType, within)]),
-  ];
+  const branches = (within: Scope): Hint => {
+    const whenTrue = unfold(unfolding, node.trueType, withInferred(unfolding, node, within));
+    return [...new Set([...whenTrue, ...unfold(unfolding, node.falseType, within)])];
+  };
   const [parameter] = declarationsNamedBy(compiler, node.checkType?.typeName);
   const tested = parameter && scope.get(parameter);
   if (!tested?.some((choice) => literalOf(choice) !== undefined)) return branches(scope);
@@ -192,6 +203,8 @@ function unfoldNode(unfolding: Unfolding, node: Syntax, scope: Scope): Hint {
       return inner(unwrap(compiler, node));
     case "TypeLiteral":
     case "FunctionType":
+    case "ArrowFunction":
+    case "FunctionExpression":
     case "ConstructorType":
     case "ObjectLiteralExpression":
       return hintOf({ key: node, node, scope });
