@@ -3,7 +3,7 @@ import type { Compiler, Type } from "../compiler/port.ts";
 import { fold, isBaseUrl, isCredential, isNamedAsTransport, isRedirect, reasonToHide } from "../schema/credentials.ts";
 import { type Draft, isAnything } from "../schema/draft.ts";
 import { isObjectType, presentMembers } from "../source/nodes.ts";
-import type { Parameter } from "./parameters.ts";
+import { type Parameter, propertyNames } from "./parameters.ts";
 
 /** These are harmless alone, and tell a transport's options from a request's own. */
 const TRANSPORT = /^(agent|fetch|method|port|protocol|(abort)?signal|idempotencykey)$|timeout|retries/;
@@ -15,8 +15,32 @@ const TRANSPORT = /^(agent|fetch|method|port|protocol|(abort)?signal|idempotency
 export const mustBeFixed = (name: string, siblings: readonly string[]): boolean =>
   isCredential(name) || (isRedirect(name) && siblings.some(isBaseUrl));
 
-/** The same for a required parameter. A bare `token` is more often what the function works on. */
-export const isCredentialParameter = (name: string): boolean => name !== "token" && isCredential(name);
+/**
+ * Whether a parameter is the address in a client's raw request, as in `get(url, { headers })` or `apiCall(method, args)`.
+ * Clients take a whole URL there, and send their credentials to it.
+ */
+function isRawAddress(compiler: Compiler, parameter: Parameter, all: readonly Parameter[]): boolean {
+  const { name = "", type, declaration } = parameter;
+  if (!/^(url|uri|path|route|endpoint|method)$/.test(name)) return false;
+  const isOfClient =
+    compiler.kind(declaration?.parent) !== "FunctionDeclaration" &&
+    compiler.kind(declaration?.parent.parent) !== "VariableDeclaration";
+  const takesAnyText = presentMembers(compiler, type).some((member) =>
+    /^(string|generic)$/.test(compiler.typeKind(member)),
+  );
+  if (!isOfClient || !takesAnyText) return false;
+  const others = all.filter((other) => other !== parameter);
+  // Beside a path, `method` is only the verb.
+  if (name === "method") return others.length > 0 && others.every((other) => other.optional);
+  return others.some((other) => propertyNames(compiler, other).some((each) => /headers$/i.test(each)));
+}
+
+/** Whether a required parameter must come from `fixed`. A bare `token` is more often what the function works on. */
+export function mustBeSupplied(compiler: Compiler, parameter: Parameter, all: readonly Parameter[]): boolean {
+  const { name = "", isForeign, optional } = parameter;
+  if (!isForeign || optional) return false;
+  return (name !== "token" && isCredential(name)) || isRawAddress(compiler, parameter, all);
+}
 
 function isMostlyTransport(compiler: Compiler, type: Type): boolean {
   const names = compiler.propertiesOf(type).map(({ entity }) => entity.name);
@@ -37,7 +61,10 @@ export function isTransport(compiler: Compiler, parameter: Parameter, isOnly: bo
 }
 
 /** A pattern has no flag for letter case, so these are the usual spellings. */
-export const REFUSED_KEYS = "token auth apiKey api_key url baseUrl baseURL endpoint host headers request".split(" ");
+export const REFUSED_KEYS =
+  "token auth apiKey api_key accessToken access_token password url baseUrl baseURL endpoint host proxy headers request".split(
+    " ",
+  );
 
 /** Whether a package's parameter holds options that its type does not name, so that any of them could be a credential. */
 export function isUntypedOptions({ name = "", isForeign }: Parameter, draft: Draft): boolean {

@@ -6,6 +6,7 @@ import { markHidden } from "../schema/hidden.ts";
 import { applyFilter } from "../schema/paths.ts";
 import { SKIPPED } from "../schema/properties.ts";
 import { locationOf } from "../source/text.ts";
+import { mustBeSupplied } from "./credentials.ts";
 import { API_KEY, reasonsToSetAside, spreadOf } from "./layout.ts";
 import { type Parameter, propertyNames } from "./parameters.ts";
 import { type InputReading, isPicked, reachesFixed, readParameter } from "./read-parameter.ts";
@@ -112,7 +113,9 @@ export function readInput(
   parameters: readonly Parameter[],
   spread: ReadonlySet<Parameter>,
 ): Input | { notPlain: Parameter } {
-  const aside = reasonsToSetAside(input.reading.session.compiler, parameters);
+  const { session, faults, tool } = input.reading;
+  const { compiler } = session;
+  const aside = reasonsToSetAside(compiler, parameters);
   const root: Root = { properties: new Map(), required: [], descriptions: [] };
   const add = (parameter: Parameter): ParameterSource | undefined => {
     const { inject, name, rest } = parameter;
@@ -128,6 +131,10 @@ export function readInput(
     const source = add(parameter);
     if (source === undefined) return { notPlain: parameter };
     sources.push(source);
+    const path = parameter.name ?? "";
+    if (root.properties.has(path) && !isPicked(input.filter, path) && mustBeSupplied(compiler, parameter, parameters)) {
+      faults.push(diagnose("requiredCredential", locationOf(input.at), { tool, path }));
+    }
   }
   const draft = objectDraft([...root.properties], root.required) as Input["root"];
   if (root.descriptions.length > 0) draft.description = root.descriptions.join("\n");

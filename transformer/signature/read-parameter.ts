@@ -13,7 +13,7 @@ import { isForeignNode, type Place, type Reading, type Unsendable } from "../sch
 import { applyDoc } from "../schema/tags.ts";
 import { literalAt } from "../source/literals.ts";
 import { locationOf } from "../source/text.ts";
-import { isCredentialParameter, isUntypedOptions, mustBeFixed, REFUSED_KEYS } from "./credentials.ts";
+import { isUntypedOptions, mustBeFixed, REFUSED_KEYS } from "./credentials.ts";
 import { type Parameter, propertyNames } from "./parameters.ts";
 
 /** The reading of one tool's parameters. */
@@ -116,9 +116,6 @@ export function readParameter(input: InputReading, parameter: Parameter, placing
   };
   const read = readType(input, parameter, place, placing.isDispensable);
   if (!read) return undefined;
-  if (isForeign && isCredentialParameter(path) && !isPicked(input.filter, path) && !parameter.optional) {
-    reading.faults.push(diagnose("requiredCredential", locationOf(at), { tool: reading.tool, path }));
-  }
   const draft = settleCredentials(input, read, parameter, path);
   draft[FIELD] = { at, described: false, isForeign };
   // The comment before a lone parameter without brackets is its function's.
