@@ -90,3 +90,18 @@ test("text that is being typed never crashes the analysis", () => {
     }
   });
 });
+
+test("a value from a package with no types is an error, unless that package uses toolwright", () => {
+  const { diagnostics } = analyzeSource({
+    "node_modules/plain/package.json": '{ "name": "plain" }',
+    "node_modules/@some/tools/package.json": '{ "name": "@some/tools", "peerDependencies": { "toolwright": "*" } }',
+    "main.ts": `import { tool, toolsOf } from "toolwright";
+import * as plain from "plain";
+import { search } from "@some/tools/search";
+const required = require("plain");
+toolsOf([plain.shout, required.whisper, search]);
+tool(search, { name: "find" });
+export const listAll = (plain: any) => toolsOf([plain]);`,
+  });
+  expect(diagnostics.map(({ message }) => /"(.*?)"/.exec(message)?.[1])).toEqual(["plain.shout", "required.whisper"]);
+});

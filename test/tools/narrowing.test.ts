@@ -3,6 +3,7 @@ import { rename } from "node:fs/promises";
 import { describe, expect, test } from "vitest";
 import {
   callMethod,
+  duplicate,
   format,
   generate,
   getObject,
@@ -48,6 +49,7 @@ describe("a package's function", () => {
     await refuses(only(tool(refunds.retrieve)), { id: "r", params: { token: "t" } }, "token");
     await refuses(only(tool(refunds.retrieve)), { id: "r", options: { account: "a" } }, "options");
     expect(keysOf(only(tool(getObject)))).toEqual(["Bucket", "Key"]);
+    await refuses(only(tool(duplicate)), { override: { host: "localhost" } }, "host");
   });
 
   test("offers no options of the transport, however deep they stand", async () => {

@@ -22,7 +22,7 @@ import type { Site } from "./site.ts";
 import { findFunctionSite, isUnmarkedSource, withSiteOptions } from "./site-function.ts";
 import { findObjectSite, isUnmarkedObject, originOf } from "./site-object.ts";
 import { signatureHolders, trace } from "./trace.ts";
-import { findUnreadable } from "./unreadable.ts";
+import { findUnreadable, isUnreadable } from "./unreadable.ts";
 import { NO_OPTIONS, optionsInCode } from "./written-options.ts";
 
 /** The expressions whose values a list may hold: its elements, and each side of a choice. */
@@ -118,9 +118,10 @@ export function findEntry(context: Context, expression: Syntax, reach: Reach): F
   const { compiler } = context;
   const { call, wantsAll } = reach;
   const entryType = typeOfEntry(context, expression);
+  if (isUnreadable(context, entryType)) return findUnreadable(context, expression, entryType, call);
   const found = typesIn(context, entryType);
   const [only] = found;
-  if (!only) return findUnreadable(context, expression, entryType, call);
+  if (!only) return {};
   if (found.length > 1 || only.isListed) {
     const types = found.map(({ type }) => type);
     return {

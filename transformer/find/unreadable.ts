@@ -4,9 +4,10 @@ import type { Compiler, Type } from "../compiler/port.ts";
 import { listOf, type Syntax } from "../compiler/syntax.ts";
 import type { Context } from "../context.ts";
 import { diagnose } from "../diagnostics/catalogue.ts";
+import { isPlatformEntity } from "../source/known-names.ts";
 import { declarationsNamedBy, isCallable, isObjectType, unwrap } from "../source/nodes.ts";
 import { isInstalled, type Package } from "../source/packages.ts";
-import { excerpt, firstWord, locationOf } from "../source/text.ts";
+import { excerpt, locationOf } from "../source/text.ts";
 import type { Finding } from "./findings.ts";
 import { isMadeByUs } from "./lineage.ts";
 import { firstMark } from "./marks.ts";
@@ -30,7 +31,7 @@ function moduleOf(compiler: Compiler, expression: Syntax): string | undefined {
   const call = rootOf(compiler, trace(compiler, root).end);
   if (call.expression?.text === "require") return call.arguments?.[0]?.text;
   const statement = listOf(root.getSourceFile().statements).find(
-    (each) => firstWord(each) === "import" && hasName(each, root.text ?? ""),
+    (each) => compiler.kind(each) === "ImportDeclaration" && hasName(each, root.text ?? ""),
   );
   const isShadowed = declarationsNamedBy(compiler, root).some(
     (each) =>
@@ -58,7 +59,8 @@ function hasSpec(context: Context, expression: Syntax): boolean | undefined {
   const home = installedPackageOf(context, expression);
   if (home?.usesToolwright) return true;
   const { isDeclarationFile, fileName } = end.getSourceFile();
-  if (isDeclarationFile) return isInstalled(fileName) && mayBeCompiled(context, end) ? true : undefined;
+  // What a package declares as `any` may be a value that the user put there.
+  if (isDeclarationFile && isInstalled(fileName)) return mayBeCompiled(context, end) ? true : undefined;
   if (home) return false;
 
   const type = compiler.typeAt(end);
@@ -67,15 +69,20 @@ function hasSpec(context: Context, expression: Syntax): boolean | undefined {
   return !isUnmarkedObject(context, type, end);
 }
 
+export function isUnreadable({ compiler }: Context, type: Type): boolean {
+  const kind = compiler.typeKind(type);
+  const entity = kind === "object" ? compiler.entityOf(type) : undefined;
+  const isBareFunction = entity?.name === "Function" && isPlatformEntity(compiler, entity);
+  return isBareFunction || /^(any|unknown|unresolved|anyObject)$/.test(kind);
+}
+
 /**
  * A value that is known to have no spec is an error. Any other may be a tool that was loaded or passed in, and is left
- * to run time, except an `any` in `tool(...)`: its author expects the build to read it. In JavaScript, every parameter
- * is one.
+ * to run time, except an `any` or a `Function` in `tool(...)`: its author expects the build to read it. In JavaScript,
+ * every parameter is an `any`.
  */
 export function findUnreadable(context: Context, expression: Syntax, type: Type, call: Syntax | undefined): Finding {
-  const kind = context.compiler.typeKind(type);
-  const isAny = kind === "any" || kind === "unresolved";
-  if (!isAny && kind !== "anyObject" && kind !== "unknown") return {};
+  const isAny = context.compiler.typeKind(type) !== "anyObject";
   const isExpectedToBeRead = !!call && isAny && /\.[cm]?tsx?$/.test(context.fileName);
   if (hasSpec(context, expression) ?? !isExpectedToBeRead) return {};
   return { faults: [diagnose("unreadableSource", locationOf(expression), { name: excerpt(expression) })] };

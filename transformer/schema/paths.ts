@@ -17,6 +17,8 @@ export interface PathRule {
 /** The rules that reach one object. `rest` is the part of a rule's path that is still to be followed. */
 export interface PathFilter {
   readonly pending: readonly { rule: PathRule; rest: string }[];
+  /** For the root: the names that stood there, offered or not. */
+  readonly names?: Set<string>;
 }
 
 export interface Verdict {
@@ -41,12 +43,13 @@ export function pathFilter(paths: Partial<Record<PathOption, readonly string[]>>
       return { rule, rest };
     }),
   );
-  return { pending };
+  return { pending, names: new Set() };
 }
 
 /** What becomes of the property or parameter `name`. Each one must be shown to the filter, to find wrong paths. */
 export function applyFilter(filter: PathFilter | undefined, name: string, type: Type): Verdict {
   if (!filter?.pending.length) return { isNamed: false };
+  filter.names?.add(name);
   const step = withoutBrackets(name);
   const ending: PathOption[] = [];
   const deeper: PathFilter["pending"][number][] = [];

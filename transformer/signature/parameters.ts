@@ -4,7 +4,7 @@ import type { Compiler, Signature, Type } from "../compiler/port.ts";
 import { listOf, type Syntax } from "../compiler/syntax.ts";
 import { type Context, isForeignNode } from "../context.ts";
 import { isOwn, platformName } from "../source/known-names.ts";
-import { allowsUndefined, isObjectType, presentMembers } from "../source/nodes.ts";
+import { allowsUndefined, isObjectType, partsOf, presentMembers } from "../source/nodes.ts";
 import type { Session } from "../source/session.ts";
 
 export interface Parameter {
@@ -91,9 +91,13 @@ export function depsOf(session: Session, parameters: readonly Pick<Parameter, "t
     .filter((deps) => !/^(unknown|any|generic)$/.test(compiler.typeKind(deps)));
 }
 
-/** The names of the properties that a parameter's objects declare, in a fixed order. */
+/** The names of the properties that a parameter's objects declare, or its constraint's, in a fixed order. */
 export const propertyNames = (compiler: Compiler, { type }: Parameter): string[] =>
   presentMembers(compiler, type)
+    .flatMap((member) => {
+      const isGeneric = partsOf(compiler, member).some((part) => compiler.typeKind(part) === "generic");
+      return isGeneric ? presentMembers(compiler, compiler.constraintOf(member)) : [member];
+    })
     .filter((member) => isObjectType(compiler, member))
     .flatMap((member) => compiler.propertiesOf(member).map(({ entity }) => entity.name))
     .sort();

@@ -86,8 +86,7 @@ export function applyPaths(input: InputReading, root: Draft, options: WrittenOpt
   const wrong = [...wrongPaths(filter).filter((each) => !isFixedPath(each)), ...applyDescribe(input, root, options)];
   if (wrong.length === 0) return steps;
 
-  const leftOut = reading.leftOut.map(({ path }) => path.replace(/[.[].*/s, "")).filter((name) => name !== "*");
-  const top = [...new Set([...Object.keys(root.properties ?? {}), ...leftOut])];
+  const top = [...new Set([...Object.keys(root.properties ?? {}), ...(filter.names ?? [])])];
   for (const { option, path, suggestion } of wrong) {
     // A parameter that is a union keeps its name, which is easy to forget.
     const lacksPrefix = top.length === 1 && !path.startsWith(top[0] as string);
