@@ -17,9 +17,16 @@ const UNSAFE = new Set(
   credentials headers additionalHeaders baseUrl baseURL host endpoint request proxy stripeAccount`.split(/\s+/),
 );
 
-/** Required values that only share such a name: a format's token, and where the service itself is to send something. */
-const ONLY_DATA =
-  /^sdk\.(lightFormatters\.\w|forwarding\.requests\.create|batches\.create|failover|replicaof|slaveof)$/;
+/** The parameters under which a client's raw requests take an address. */
+const RAW_ADDRESS = /^(url|path|method)$/;
+
+/** Required values that only share such a name. None changes where the client's own credentials go. */
+const ONLY_DATA = [
+  /^sdk\.lightFormatters\.\w$/, // A format's token, such as "yyyy"
+  /^sdk\.batches\.create$/, // An endpoint from a fixed list of OpenAI's own
+  /^sdk\.buildURL$/, // Joins a URL, and sends nothing
+  /^sdk\.forwarding\.requests\.create$/, // Its whole purpose is to have Stripe send a request to a URL
+];
 
 /** These must compile. `type` is the package's own name for the request, which the peer is given. */
 const LARGE_SCHEMAS = [
@@ -76,8 +83,14 @@ function topNames({ schema = {}, parameters }: Outcome): string[] {
   return [...namesIn(schema), ...parameters.flatMap((name) => namesIn(schema.properties?.[name] ?? {}))];
 }
 
-const offersUnsafeName = (outcome: Outcome): boolean =>
-  topNames(outcome).some((name) => UNSAFE.has(name) || (name === "url" && outcome.sdk === "@octokit/rest"));
+function offersUnsafeName(outcome: Outcome): boolean {
+  const { sdk, path, parameters } = outcome;
+  if (ONLY_DATA.some((pattern) => pattern.test(path))) return false;
+  const isAddress = (name: string): boolean =>
+    (name === "url" && sdk === "@octokit/rest") ||
+    (RAW_ADDRESS.test(name) && parameters.includes(name) && !sdk.startsWith("node:"));
+  return topNames(outcome).some((name) => UNSAFE.has(name) || isAddress(name));
+}
 
 function countsOf(measure: string, outcomes: readonly Outcome[]): Row {
   const refused = outcomes.filter(({ cause }) => cause).length;
@@ -105,7 +118,7 @@ export default {
     execFileSync("npm", ["--prefix", benchFile("sdks"), "ci", "--silent", "--ignore-scripts"]);
     const outcomes = SDKS.flatMap((sdk) => wrap(sdk));
     const refused = outcomes.filter(({ cause }) => cause);
-    const unsafe = outcomes.filter((outcome) => !ONLY_DATA.test(outcome.path) && offersUnsafeName(outcome));
+    const unsafe = outcomes.filter(offersUnsafeName);
     assert.deepEqual(
       unsafe.map(({ sdk, path }) => `${sdk} ${path}`),
       [],

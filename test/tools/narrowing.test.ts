@@ -11,6 +11,7 @@ import {
   post,
   Refunds,
   read,
+  reconnect,
   rest,
   search,
   wait,
@@ -50,6 +51,7 @@ describe("a package's function", () => {
     await refuses(only(tool(refunds.retrieve)), { id: "r", options: { account: "a" } }, "options");
     expect(keysOf(only(tool(getObject)))).toEqual(["Bucket", "Key"]);
     await refuses(only(tool(duplicate)), { override: { host: "localhost" } }, "host");
+    expect(keysOf(only(tool(reconnect)))).toEqual([]);
   });
 
   test("offers no options of the transport, however deep they stand", async () => {

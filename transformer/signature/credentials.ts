@@ -17,11 +17,11 @@ export const mustBeFixed = (name: string, siblings: readonly string[]): boolean 
 
 /**
  * Whether a parameter is the address in a client's raw request, as in `get(url, { headers })` or `apiCall(method, args)`.
- * Clients take a whole URL there, and send their credentials to it.
+ * Clients take a whole URL there, and send their credentials to it. So does a server that is given a host and a port.
  */
 function isRawAddress(compiler: Compiler, parameter: Parameter, all: readonly Parameter[]): boolean {
   const { name = "", type, declaration } = parameter;
-  if (!/^(url|uri|path|route|endpoint|method)$/.test(name)) return false;
+  if (!/^(url|uri|path|route|endpoint|method|host)$/.test(name)) return false;
   const isOfClient =
     compiler.kind(declaration?.parent) !== "FunctionDeclaration" &&
     compiler.kind(declaration?.parent.parent) !== "VariableDeclaration";
@@ -30,6 +30,7 @@ function isRawAddress(compiler: Compiler, parameter: Parameter, all: readonly Pa
   );
   if (!isOfClient || !takesAnyText) return false;
   const others = all.filter((other) => other !== parameter);
+  if (name === "host") return others.some((other) => other.name === "port");
   // Beside a path, `method` is only the verb.
   if (name === "method") return others.length > 0 && others.every((other) => other.optional);
   return others.some((other) => propertyNames(compiler, other).some((each) => /headers$/i.test(each)));
@@ -48,13 +49,21 @@ function isMostlyTransport(compiler: Compiler, type: Type): boolean {
   return known.length > 1 && known.length * 2 >= names.length;
 }
 
+/** Whether these properties say where to connect, and as whom. */
+function isConnection(names: readonly string[]): boolean {
+  const hasAddress = names.includes("proxy") || (names.includes("host") && names.includes("port"));
+  return hasAddress && names.some(isCredential);
+}
+
 /**
  * Whether a last parameter says how a request travels, by its name, its type's name or by most of its properties. A function's
  * only parameter must show both, as it is more likely the request itself.
  */
 export function isTransport(compiler: Compiler, parameter: Parameter, isOnly: boolean): boolean {
+  if (!parameter.isForeign || !parameter.optional) return false;
+  if (isConnection(propertyNames(compiler, parameter))) return true;
   const [type, other] = presentMembers(compiler, parameter.type);
-  if (!parameter.isForeign || !parameter.optional || !type || other || !isObjectType(compiler, type)) return false;
+  if (!type || other || !isObjectType(compiler, type)) return false;
   const declared = compiler.typeKind(type) === "object" ? compiler.entityOf(type)?.name : undefined;
   const isNamedSo = isNamedAsTransport(parameter.name, parameter.written) || isNamedAsTransport(declared);
   return isOnly ? isNamedSo && isMostlyTransport(compiler, type) : isNamedSo || isMostlyTransport(compiler, type);
