@@ -11,7 +11,7 @@ export default {
   async measure({ quick }) {
     const program = compileProgram("toolwright", "features", {});
     const cwd = dirname(program);
-    execFileSync(process.execPath, [benchFile("probes/features.js"), program, quick ? "3" : "15", "samples.json"], {
+    execFileSync(process.execPath, [benchFile("probes/features.js"), program, quick ? "9" : "25", "samples.json"], {
       cwd,
       env: { ...process.env, XDG_STATE_HOME: cwd },
       stdio: ["ignore", "ignore", "inherit"],

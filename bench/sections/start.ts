@@ -21,6 +21,7 @@ const CASES: Case[] = [
   { label: "1,000 tools", count: 1000, atMost: 0.2, memoryAtMost: 0.4 },
   { label: "1 tool, all bundled", count: 1, isBundled: true },
   { label: "100 tools, all bundled", count: 100, isBundled: true, atMost: 0.33 },
+  { label: "1,000 tools, all bundled", count: 1000, isBundled: true },
 ];
 
 async function rowsFor({ label, count, isBundled, atMost, memoryAtMost }: Case, rounds: number): Promise<Row[]> {
