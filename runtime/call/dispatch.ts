@@ -47,7 +47,8 @@ async function run(prepared: Exclude<Prepared, { status: "paused" }>, request: C
     return { ...(await runAfterHooks(call, prepared.success)), args };
   }
   const nesting = nestingOf(call.definition);
-  if (!nesting) return { ...(await execute(call)), args, isEdited };
+  // On Node 20, a spread that adds properties is slow enough to show in a quick call.
+  if (!nesting) return Object.assign({ args, isEdited }, await execute(call));
   const children = new (await import("./children.ts")).ChildRunner(nesting, request);
   const outcome = await execute(call, children.run);
   return { ...outcome, args, isEdited, usage: children.usage, shown: children.shown };

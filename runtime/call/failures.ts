@@ -5,7 +5,8 @@ import { ToolError, ToolwrightError } from "../errors/classes.ts";
 import type { Failure } from "../policies/policy.ts";
 import { describeError, isError } from "../results/kinds.ts";
 import type { ToolDefinition } from "../tools/definition.ts";
-import type { CallRequest, StepSettings } from "./step.ts";
+import { nestingOf } from "./nesting.ts";
+import type { CallRequest, StepSettings, ToolCall } from "./step.ts";
 
 const UNKNOWN = "Its outcome is unknown: it may have taken effect.";
 const MAX_LOGGED_CHARS = 10_000;
@@ -58,7 +59,9 @@ async function explain(
 ): Promise<{ text: string; isWhole: boolean }> {
   const { error, args, reason } = failure;
   const chosen = await chosenText(failure, definition.name, args, settings);
-  if (typeof chosen === "string" && /\S/.test(chosen)) return { text: chosen, isWhole: true };
+  // A program's report says which of its calls took effect, and the model would repeat them without it.
+  const isReport = reason === "error" && error instanceof ToolError && !!nestingOf(definition);
+  if (!isReport && typeof chosen === "string" && /\S/.test(chosen)) return { text: chosen, isWhole: true };
   if (reason === "timeout") return { text: "The call timed out.", isWhole: true };
   const message: unknown = isShared(error, definition, settings) && (Object(error).message ?? error);
   if (typeof message === "string" && /\S/.test(message)) return { text: message, isWhole: error instanceof ToolError };
@@ -68,6 +71,12 @@ async function explain(
     log(definition.name, error, text);
   }
   return { text, isWhole: error instanceof ToolError };
+}
+
+/** Whether `error` is that of a failed run, such as a sub-agent's, in which a tool was started. */
+function hasRunCalls(error: unknown): boolean {
+  const calls: ToolCall[] | undefined = error instanceof ToolwrightError ? Object(error).run?.toolCalls : undefined;
+  return !!calls?.some(({ attempts }) => attempts > 0);
 }
 
 /** Never rejects. */
@@ -87,7 +96,8 @@ export async function failureText(
     : await explain(definition, failure, settings).catch(() => ({ text: "Error", isWhole: false }));
   if (reason === "timeout") return `${text} ${UNKNOWN}`;
   if (reason === "withheld") return `The call ran, but its result was withheld: ${text}`;
-  if (request.children) return `The call stopped part way, and some of it may have taken effect: ${text}`;
+  if (request.children || hasRunCalls(error))
+    return `The call stopped part way, and some of it may have taken effect: ${text}`;
   if (reason === "vetoed") return `The call was not run: ${text}`;
   return isWhole ? text : `The tool failed: ${text}`;
 }

@@ -27,7 +27,8 @@ export async function retry(call: Call, next: Next): Promise<Outcome> {
     if (outcome.status !== "failed" || retries >= maxRetries || !isRetryable(call, outcome)) {
       // A retry that could not start says less than the timeout before it, whose outcome is unknown.
       const isBlocked = outcome.status === "failed" && outcome.reason === "vetoed" && attempts > 0;
-      return isBlocked ? failure("timeout", outcome.error, attempts) : { ...outcome, attempts };
+      if (isBlocked) return failure("timeout", outcome.error, attempts);
+      return retries === 0 ? outcome : { ...outcome, attempts };
     }
     try {
       await sleep(delayBefore(retries), call.settings.signal);

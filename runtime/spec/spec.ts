@@ -131,6 +131,8 @@ export interface ToolSpec extends TypeSpec {
   closure?: true;
   /** Absent when the return type says nothing, as `unknown` does, and when `void` is set. */
   returns?: Returns;
+  /** For a generator that also returns a value: what it yields. */
+  yields?: Returns;
   /** The optional properties whose default only the function can work out. A nested one's keys are joined by dots. */
   computed?: string[];
   /** A hash of the code of those defaults. */

@@ -85,3 +85,16 @@ test("a denial reaches the inner model, and a cancelled sub-agent's outcome is u
   await expect(agent.resume(state, { [REFUND]: APPROVE })).rejects.toMatchObject({ code: "already-answered" });
   expect(runs).toEqual([]);
 });
+
+test("the outer model is told that a sub-agent which failed after a call may have had effects", async () => {
+  const toldAfter = async (turns: Parameters<typeof scriptedModel>[0]) => {
+    const inner = new Agent(scriptedModel([...turns, new Error("Down.")]), { name: "in", tools: [probe("pay").tool] });
+    const model = scriptedModel([{ tool: "in", args: { task: "Pay." } }, "Sorry."]);
+    await new Agent(model, { tools: [inner.asTool({ description: "Pays." })], onToolError: () => "It failed." }).do(
+      "Go.",
+    );
+    return Object(model.requests[1]?.messages.at(-1)?.content[0]).text;
+  };
+  expect(await toldAfter([])).toBe("It failed.");
+  expect(await toldAfter([{ tool: "pay" }])).toContain("may have taken effect");
+});

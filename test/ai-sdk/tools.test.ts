@@ -292,6 +292,25 @@ test("yields are preliminary results that show no more than the result, and the 
   expect(await asSchema(tools.later.outputSchema).jsonSchema).toMatchObject({ required: ["at"] });
 });
 
+test("yields before a return value are cut to their own type, and a host's after hook keeps them back", async () => {
+  const step = { percent: 50, pin: SECRET };
+  /** Search. @tool */
+  function* search(): Generator<{ percent: number }, { name: string }[]> {
+    yield step;
+    return [];
+  }
+  const outputsOf = async (options = {}) => {
+    const { model } = await claude([[toolCall("search")]]);
+    const outputs: unknown[] = [];
+    for await (const part of streamText({ model, tools: toAiSdkTools({ search }, options), messages: GO }).fullStream) {
+      if (part.type === "tool-result") outputs.push(part.output);
+    }
+    return outputs;
+  };
+  expect(await outputsOf()).toEqual([{ percent: 50 }, [], []]);
+  expect(await outputsOf({ postHook: () => "Hidden." })).toEqual(["Hidden.", "Hidden."]);
+});
+
 test("a host that skips the asking does not get the tool to run", async () => {
   const tools = toAiSdkTools(refund);
   const unasking = { refund: { ...tools.refund, needsApproval: false } } as ToolSet;

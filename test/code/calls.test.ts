@@ -252,3 +252,10 @@ describe("a stored program", () => {
     log.mockRestore();
   });
 });
+
+test("onToolError cannot hide which calls of a failed program took effect", async () => {
+  const code = "await tools.pay({ n: 1 }); null.x;";
+  const { agent, told } = programming(codeMode([counting("pay").tool]), code, { onToolError: () => "It failed." });
+  await agent.run("Go.");
+  expect(told()).toMatch(/effect.*pay|pay.*effect/s);
+});

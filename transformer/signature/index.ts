@@ -31,7 +31,10 @@ import type { InputReading } from "./read-parameter.ts";
 export interface ToolTypes {
   /** The fields of the spec that come from types. */
   fields: Shape &
-    Pick<ToolSpec, "parameters" | "fixed" | "deps" | "returns" | "void" | "examples" | "computed" | "defaults">;
+    Pick<
+      ToolSpec,
+      "parameters" | "fixed" | "deps" | "returns" | "yields" | "void" | "examples" | "computed" | "defaults"
+    >;
   /** The input with the places of its properties, for the checks. */
   root: Input["root"];
   leftOut: ListedTool["leftOut"];

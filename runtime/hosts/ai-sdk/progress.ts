@@ -1,4 +1,5 @@
 /** A generator's yields as the SDK's preliminary results. */
+import type { HostOptions } from "../../policies/policy.ts";
 import { DEFAULT_RESULT_CHARS } from "../../results/result.ts";
 import type { ToolDefinition } from "../../tools/definition.ts";
 import { progressOf } from "../progress.ts";
@@ -13,13 +14,14 @@ export const reportsProgress = ({ target }: ToolDefinition): boolean =>
 /** The SDK iterates over this, and takes the last value as the output. Code that calls `execute` itself can await it. */
 export function withProgress(
   definition: ToolDefinition,
+  host: HostOptions,
   execute: (onProgress: (value: unknown) => void) => Promise<unknown>,
 ): Promise<unknown> & AsyncIterable<unknown> {
   const unread: unknown[] = [];
   let hasEnded = false;
   let wake = (): void => {};
   const output = execute((value) => {
-    const progress = progressOf(definition, value, DEFAULT_RESULT_CHARS);
+    const progress = progressOf(definition, value, DEFAULT_RESULT_CHARS, host);
     if (progress !== undefined) unread.push(progress);
     if (unread.length > MAX_UNREAD) unread.shift();
     wake();

@@ -72,7 +72,7 @@ function adapt(tool: BoundTool, options: AiSdkToolsOptions): AiSdkTool {
   const calls = new Calls(definition, options);
   const execute = (input: unknown, call: HostCall): Promise<unknown> =>
     reportsProgress(definition)
-      ? withProgress(definition, (onProgress) => calls.execute(input, call, onProgress))
+      ? withProgress(definition, options, (onProgress) => calls.execute(input, call, onProgress))
       : calls.execute(input, call);
   if (!tool.pause) return { ...described, execute, toModelOutput };
   return {

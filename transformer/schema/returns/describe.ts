@@ -18,6 +18,8 @@ export interface Result {
   yields: Type[];
   /** Set when the list comes from a stream, so that it may end in a notice that there is more. */
   isStream?: true;
+  /** What a generator yields on its way to a return value. */
+  progress?: Type;
 }
 
 interface Describing extends Extent {

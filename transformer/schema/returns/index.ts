@@ -49,7 +49,7 @@ function resultOfGenerator(compiler: Compiler, type: Type, body: Syntax | undefi
   }
   const members = membersOf(compiler, returned);
   const values = members.filter((member) => compiler.typeKind(member) !== "undefined");
-  return { values, yields: values.length < members.length ? [yielded] : [] };
+  return { values, yields: values.length < members.length ? [yielded] : [], progress: yielded };
 }
 
 /** The list that a stream or an iterator of objects becomes. One of text or bytes has nothing to cut. */
@@ -72,6 +72,7 @@ function resultOf(session: Session, type: Type, body: Syntax | undefined, isWrit
     if (isObject && !generated && isWritten) generated = resultOfStream(session, member);
     if (isObject && !generated && isDrained(compiler, member)) return undefined;
     if (generated?.isStream) result.isStream = true;
+    if (generated?.progress && generated.values.length > 0) result.progress = generated.progress;
     result.values.push(...(generated?.values ?? [member]));
     result.yields.push(...(generated?.yields ?? []));
   }
@@ -127,7 +128,7 @@ export function readReturns(
   own: Signature,
   declared?: Signature,
   maker?: Syntax,
-): Pick<ToolSpec, "returns" | "void"> {
+): Pick<ToolSpec, "returns" | "yields" | "void"> {
   const { compiler } = session;
   const saysMuch = (signature: Signature | undefined): boolean =>
     !!signature?.isReturnWritten && !isOfKind(compiler, signature.awaitedType(), /^(any|unknown|undefined|anyObject)$/);
@@ -141,5 +142,8 @@ export function readReturns(
   if (isOfKind(compiler, type, /^undefined$/) || returnsThis(compiler, own.declaration, type)) return { void: true };
   const result = resultOf(session, type, own.declaration, !!written);
   const returns = result && describeResult(session, result, !!written);
-  return returns ? { returns } : {};
+  if (!returns) return {};
+  if (!result.progress) return { returns };
+  const yields = describeResult(session, { values: [result.progress], yields: [] }, !!written);
+  return { returns, yields: yields ?? { schema: {} } };
 }
