@@ -1,4 +1,5 @@
 /** A project that stays loaded reads again only what an edit can reach, and is never stale. */
+import { basename } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -82,4 +83,33 @@ export function ship(day: number) {}`;
   expect(readAfter("src/tools.ts", tools.replace("Packs.", "Packs a box."))).toEqual(["pack"]);
   await setTimeout(30);
   expect(readAfter("src/types.ts", types.replace("red", "green"))).toEqual(["paint"]);
+});
+
+test("on TypeScript 7, new declarations are checked and emitted in the files that import them, and only there", async () => {
+  const others = Object.fromEntries([1, 2, 3, 4].map((id) => [`other${id}.ts`, "export const other = 1;"]));
+  const { sandbox, project } = await open("7", {
+    ...others,
+    "broken.ts": 'export const broken: number = "";',
+    "level.ts": "export const enum Level { Top = 1 }\nexport type Size = number;",
+    "barrel.ts": 'export * from "./level";',
+    "tools.ts":
+      'import { Level, type Size } from "./barrel";\n/** Packs. @tool */\nexport const pack = (): Size => Level.Top;',
+  });
+  const buildAfter = async (name: string, from: string, to: string) => {
+    sandbox.replace(name, from, to);
+    await setTimeout(30);
+    project.refresh();
+    const { reports, outputs } = project.loaded.program.build(project.loaded.results, false);
+    const faulty = reports.map(({ place }) => basename(place.fileName));
+    return { faulty: faulty.sort(), written: outputs.map((each) => basename(each)).sort() };
+  };
+  project.loaded.program.build(project.loaded.results, false);
+
+  const written = ["barrel.js", "level.js", "tools.js"];
+  expect(await buildAfter("src/level.ts", "Top = 1", "Top = 7")).toEqual({ faulty: ["broken.ts"], written });
+  expect(sandbox.read("src/tools.js")).toContain("7 /* Level.Top */");
+  expect(await buildAfter("src/level.ts", "number", "string")).toEqual({ faulty: ["broken.ts", "tools.ts"], written });
+  expect(await buildAfter("src/level.ts", "string", "number")).toEqual({ faulty: ["broken.ts"], written });
+  const everywhere = await buildAfter("src/other1.ts", "1;", "1;\ndeclare global { const added: 1 }");
+  expect(everywhere.written).toHaveLength(8);
 });

@@ -29,11 +29,14 @@ export interface Analysed extends Pick<ProgramState, "versions" | "settings"> {
   compiler?: Compiler | undefined;
   /** By file, as far as they have been asked for. */
   imports?: ReadonlyMap<string, string[]>;
+  /** Set if only imports lead to what has changed since the analysis before. */
+  isEditLocal?: boolean;
 }
 
 /** A script, a JSON file, or a module that adds to other modules. No chain of imports shows what these affect. */
 export const reachesEverywhere = (text: string): boolean =>
-  /\bdeclare\s+(global|module)\b/.test(text) || !/^[ \t]*(import|export)\b|\bmodule\.exports\b/m.test(text);
+  /\b(declare\s+(global|module)|export\s+as\s+namespace)\b/.test(text) ||
+  !/^[ \t]*(import|export)\b|\bmodule\.exports\b/m.test(text);
 
 function withImports(compiler: Compiler, roots: readonly string[]): string[] {
   const files = new Set(roots);
@@ -113,5 +116,12 @@ export function analyse(program: ProgramState, options: ProjectOptions, before?:
   if (!before || !changed) return { ...analyseAll(state, options), versions, settings, compiler, imports };
 
   for (const [fileName, files] of before.imports ?? []) if (!changed.has(fileName)) imports.set(fileName, files);
-  return { ...before, results: analyseEdits(state, options, before, changed), versions, compiler, imports };
+  return {
+    ...before,
+    results: analyseEdits(state, options, before, changed),
+    versions,
+    compiler,
+    imports,
+    isEditLocal: true,
+  };
 }

@@ -1,6 +1,7 @@
 /**
  * Checks and emits one state of a TypeScript 7 program. Its API does both from scratch, so this remembers the state
- * before: an edit that leaves a file's declarations as they were can change no other file's errors or output.
+ * before: an edit that leaves a file's declarations as they were can change no other file's errors or output, and
+ * any other edit of a module only those of the files that import it.
  */
 import type * as Fs from "typescript-7/fs";
 import type * as Sync from "typescript-7/sync";
@@ -40,6 +41,8 @@ export class NativeBuilder {
   /** By file: its declarations without their comments. `undefined` where the compiler cannot write them. */
   readonly #signatures = new Map<string, string | undefined>();
   #kept: Kept | undefined;
+  /** What the state before found, while it is open which files that still holds for. */
+  #earlier: Omit<Kept, "changed"> | undefined;
   #typeErrors: readonly Sync.Diagnostic[] | undefined;
   #emitted: Emitted | undefined;
   #written: Results | undefined;
@@ -58,7 +61,18 @@ export class NativeBuilder {
       const signature = before.#signatureOf(fileName);
       return signature !== undefined && signature === this.#signatureOf(fileName);
     };
-    if (typeErrors && changed.every(isContained)) this.#kept = { changed, typeErrors, written: before.#written };
+    if (!typeErrors) return;
+    const earlier = { typeErrors, written: before.#written };
+    if (changed.every(isContained)) this.#kept = { ...earlier, changed };
+    else this.#earlier = earlier;
+  }
+
+  /** Says that the edit can affect only the files that `find` gives. That is called only if it can save work. */
+  limitTo(find: () => readonly string[]): void {
+    if (!this.#earlier) return;
+    const changed = find();
+    // The compiler checks a whole program on several threads, and a list of files on one.
+    if (changed.length <= this.#compiled.length / 2) this.#kept = { ...this.#earlier, changed };
   }
 
   /** For when another process has checked the types and found nothing. Faults in the options are still looked for. */

@@ -85,6 +85,10 @@ function programIn(lineage: Lineage, snapshots: Snapshots, before?: Before): Pro
       const strict = snapshots.strict === snapshots.own ? own : next(snapshots.strict);
       return programIn(lineage, { own, strict }, { builder, fileNames, compiled, changed });
     },
+    limitTo(find) {
+      // JSX imports its runtime with no statement that shows it.
+      if (!options.jsxImportSource) builder.limitTo(find);
+    },
     check: () => builder.check(),
     build: (results, hasErrors) => builder.build(results, hasErrors),
     ahead: { emit: (results) => void builder.emit(results), trustTypes: () => builder.trustTypes() },

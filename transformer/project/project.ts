@@ -8,6 +8,7 @@ import { type Cache, cacheFor, type Tracked } from "./cache.ts";
 import { filesAbove, foldersAbove, fullPath, readText } from "./files.ts";
 import { Inputs } from "./inputs.ts";
 import { loadToolchain } from "./load-toolchain.ts";
+import { filesReached } from "./reach.ts";
 import { type Report, toReports } from "./report.ts";
 import { readSettings, type Settings } from "./settings.ts";
 import type { Config, Program } from "./toolchain.ts";
@@ -178,6 +179,9 @@ export class Project {
     const textOf = (fileName: string): string => texts.get(fileName) ?? readText(fileName);
     const { toolOptions, reports } = this.settings;
     const analysed = analyse({ compiler, versions, ownFiles, textOf, settings: "" }, toolOptions, before);
+    if (changed && analysed.isEditLocal) {
+      program.limitTo?.(() => filesReached(analysed.compiler ?? compiler, changed, fileNames));
+    }
     return {
       program,
       analysed,

@@ -124,11 +124,22 @@ function importersAmong(compiler: Compiler, roots: readonly string[]): Map<strin
   return importers;
 }
 
+/** `changed`, and each file that imports one of them at any depth. */
+function withImporters(importers: ReadonlyMap<string, string[]>, changed: Iterable<string>): Set<string> {
+  const reached = new Set([...changed].filter((fileName) => importers.has(fileName)));
+  for (const fileName of reached) for (const importer of importers.get(fileName) ?? []) reached.add(importer);
+  return reached;
+}
+
+/** The files among `all` whose types an edit of the modules `changed` can affect. */
+export const filesReached = (compiler: Compiler, changed: Iterable<string>, all: readonly string[]): string[] => [
+  ...withImporters(importersAmong(compiler, all), changed),
+];
+
 /** Follows the edits of `changed` as far as `roots`. The two programs have the same files. */
 export function reachOf(before: Compiler, compiler: Compiler, changed: ReadonlySet<string>, roots: string[]): Reach {
   const importers = importersAmong(compiler, roots);
-  const reached = new Set([...changed].filter((fileName) => importers.has(fileName)));
-  for (const fileName of reached) for (const importer of importers.get(fileName) ?? []) reached.add(importer);
+  const reached = withImporters(importers, changed);
   const spellings = new Set([...reached].map((fileName) => fileName.toLowerCase()));
   const isReached = (specifier: Syntax): boolean => {
     const module = compiler.entityAt(specifier);

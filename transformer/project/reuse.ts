@@ -106,8 +106,7 @@ function movedEntries(reach: FileReach, entries: Known["plainEntries"]): Known["
 /** What still holds of each analysis, by file. */
 export function stillKnown(edits: Edited, analyses: ReadonlyMap<string, FileAnalysis>): Map<string, Known> {
   const { before, compiler, changed } = edits;
-  const used = [...analyses].flatMap(([fileName, { known }]) => (known ? [fileName, ...known.read] : []));
-  const roots = used.filter((fileName) => !compiler.isStandardLibrary(fileName));
+  const roots = [...analyses].flatMap(([fileName, { known }]) => (known ? fileName : []));
   const change = { ...edits, reach: reachOf(before, compiler, changed, roots) };
   const renewalFor = (fileName: string): Renewal =>
     renewalOf(before.file(fileName)?.text ?? "", compiler.file(fileName)?.text ?? "");
@@ -118,8 +117,6 @@ export function stillKnown(edits: Edited, analyses: ReadonlyMap<string, FileAnal
   for (const [fileName, { known }] of analyses) {
     const reach = change.reach.get(fileName) ?? "whole";
     if (!known || reach === "whole") continue;
-    // A file can be read without an import, as when it exports a global name.
-    if ([...known.read].some((each) => change.reach.get(each) === "whole")) continue;
     const parts: Known["parts"] = new Map();
     for (const { node, shift, isAffected } of reach.unchanged) {
       const part = isAffected ? undefined : known.parts.get(node.pos - shift);

@@ -51,6 +51,8 @@ export interface Program {
   isLibrary(fileName: string): boolean;
   /** The next state of the program, in which the same files exist and these have new text. */
   update(changed: readonly string[]): Program;
+  /** After `update`, for a compiler that cannot tell by itself: the edit affects only the files that `find` gives. */
+  limitTo?(find: () => readonly string[]): void;
   /** The compiler's own errors. */
   check(results: Results): Report[];
   /** Checks, then writes the output with its specs. `hasErrors` tells of errors that the compiler does not know. */
