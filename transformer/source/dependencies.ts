@@ -1,13 +1,20 @@
 import type { Compiler } from "../compiler/port.ts";
+import type { SourceFile } from "../compiler/syntax.ts";
 import { isInstalled } from "./packages.ts";
 
 /** Notes the file of every declaration that analysis asks for. That finds global types, which no import leads to. */
 export function watching(compiler: Compiler, read: Set<string>): Compiler {
+  // TypeScript 7 decodes a file's name each time that it is asked for.
+  const seen = new Set<SourceFile>();
   return {
     ...compiler,
     declarationsOf(entity) {
       const declarations = compiler.declarationsOf(entity);
-      for (const declaration of declarations) read.add(declaration.getSourceFile().fileName);
+      for (const declaration of declarations) {
+        const file = declaration.getSourceFile();
+        if (!seen.has(file)) read.add(file.fileName);
+        seen.add(file);
+      }
       return declarations;
     },
   };
