@@ -3,7 +3,7 @@ import type { Compiler, Type } from "../compiler/port.ts";
 import { platformName } from "../source/known-names.ts";
 import { membersOf, partsOf } from "../source/nodes.ts";
 import { type Draft, fingerprint, isAnything } from "./draft.ts";
-import { arrayItemsOf, type Field, fieldsOf, isMapped, isStandard, typesOfProperty } from "./fields.ts";
+import { arrayItemsOf, type Field, fieldsOf, isMapped, isStandard, TYPIA_TAG, typesOfProperty } from "./fields.ts";
 import { withoutCrossed } from "./intersections.ts";
 import { NO_VALUE } from "./narrowing.ts";
 import { below, type Place, type Reading, refuse } from "./reading.ts";
@@ -97,8 +97,14 @@ function itemTypesAt(compiler: Compiler, type: Type, position: number): Type[] {
 export function readCombinedList(reading: Reading, type: Type, choice: Choice | undefined, place: Place): Draft {
   const { compiler } = reading.session;
   const fields = fieldsOf(compiler, type);
+  const isCopy = isMapped(compiler, type);
+  // A mapped type can make a property optional, but the methods that it copies still ask for the original.
   const isExtra = (field: Field): boolean =>
-    !field.optional && !field.unnamed && !/^(\d+$|length$|_)/.test(field.entity.name) && !isStandard(compiler, field);
+    (isCopy || !field.optional) &&
+    !field.unnamed &&
+    !/^(\d+$|length$|_)/.test(field.entity.name) &&
+    field.entity.name !== TYPIA_TAG &&
+    !isStandard(compiler, field);
   const hasItemsAfterRest = (part: Type): boolean =>
     compiler.typeKind(part) === "tuple" &&
     compiler
@@ -107,7 +113,7 @@ export function readCombinedList(reading: Reading, type: Type, choice: Choice | 
       .some(({ arity }) => arity === "rest");
   if (fields.some(isExtra) || compiler.indexesOf(type).some(({ key }) => compiler.typeKind(key) !== "number")) {
     // Nobody wrote such a list if it is a mapped type's copy of an impossible intersection.
-    const what = isMapped(compiler, type) ? NO_VALUE : "a list with properties of its own";
+    const what = isCopy ? NO_VALUE : "a list with properties of its own";
     return refuse(reading, "unsupportedType", place, { what });
   }
   if (partsOf(compiler, type).some(hasItemsAfterRest))

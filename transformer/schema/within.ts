@@ -28,6 +28,18 @@ function indexValuesAt(compiler: Compiler, holder: Type, name: string): Type[] {
 
 type IsWithin = (inner: Type, outer: Type) => boolean;
 
+/** Of a type whose properties are all optional, the compiler refuses a value that has only other properties. */
+function mayMissWeakType(compiler: Compiler, inner: Type, outer: Type): boolean {
+  const wanted = compiler.propertiesOf(outer);
+  const isWeak =
+    wanted.length > 0 && wanted.every(({ optional }) => optional) && compiler.indexesOf(outer).length === 0;
+  if (!isWeak) return false;
+  const isWanted = ({ entity }: Property): boolean => wanted.some((each) => each.entity.name === entity.name);
+  const given = compiler.propertiesOf(inner);
+  const hasOthers = !given.every(isWanted) || compiler.indexesOf(inner).length > 0;
+  return hasOthers && !given.some((property) => !property.optional && isWanted(property));
+}
+
 function isObjectWithin(compiler: Compiler, inner: Type, outer: Type, isWithin: IsWithin): boolean {
   const properties = new Map(compiler.propertiesOf(inner).map((each) => [each.entity.name, each]));
   const meets = ({ entity, optional }: Property): boolean => {
@@ -39,6 +51,7 @@ function isObjectWithin(compiler: Compiler, inner: Type, outer: Type, isWithin: 
   const obeysIndexes = ({ entity }: Property): boolean =>
     indexValuesAt(compiler, outer, entity.name).every((value) => isWithin(compiler.typeOf(entity), value));
   return (
+    !mayMissWeakType(compiler, inner, outer) &&
     compiler.propertiesOf(outer).every(meets) &&
     compiler.propertiesOf(inner).every(obeysIndexes) &&
     compiler.indexesOf(inner).every((a) => compiler.indexesOf(outer).every((b) => isWithin(a.value, b.value)))

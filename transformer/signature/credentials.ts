@@ -21,6 +21,9 @@ export const mustBeFixed = (name: string, siblings: readonly string[]): boolean 
  */
 function isRawAddress(compiler: Compiler, parameter: Parameter, all: readonly Parameter[]): boolean {
   const { name = "", type, declaration } = parameter;
+  const elements = parameter.rest && compiler.typeKind(type) === "tuple" ? compiler.elementsOf(type) : [];
+  const labels = elements.map(({ label }) => label?.name?.text);
+  if (labels.includes("host") && labels.includes("port")) return true;
   if (!/^(url|uri|path|route|endpoint|method|host)$/.test(name)) return false;
   const isOfClient =
     compiler.kind(declaration?.parent) !== "FunctionDeclaration" &&
@@ -33,6 +36,7 @@ function isRawAddress(compiler: Compiler, parameter: Parameter, all: readonly Pa
   if (name === "host") return others.some((other) => other.name === "port");
   // Beside a path, `method` is only the verb.
   if (name === "method") return others.length > 0 && others.every((other) => other.optional);
+  if (/request/i.test(declaration?.parent.name?.text ?? "")) return true;
   return others.some((other) => propertyNames(compiler, other).some((each) => /headers$/i.test(each)));
 }
 
