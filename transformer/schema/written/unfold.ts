@@ -104,7 +104,9 @@ function unfoldMapped(unfolding: Unfolding, node: Syntax, scope: Scope): Hint {
   const source = parameter && scope.get(parameter);
   if (!source?.length) return hintOf({ key: node, node, scope });
   return source.flatMap((choice) => {
-    if (choice.atoms.some(({ key }) => typeof key === "string")) return [choice];
+    // Beside an object type, the keyword `object` does not keep it from being mapped.
+    const parts = choice.atoms.filter(({ key }) => key !== "anyObject");
+    if (parts.length === 0 || parts.some(({ key }) => typeof key === "string")) return [choice];
     const atom: Atom = { key: node, node, scope: new Map(scope).set(parameter as Syntax, [choice]) };
     // `Readonly<Address>` is still an address, so it keeps the comments of one.
     const [only, other] = choice.atoms;
