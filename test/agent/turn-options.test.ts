@@ -95,7 +95,9 @@ test("an inner run that fails is one error result", async () => {
   const helper = helperWith(probe("inner").tool).asTool({ description: "Helps." });
   const { agent, api } = await setUp([delegate, "Sorry."], { tools: [helper] });
   expect((await agent.run("Go")).usage.inputTokens).toBe(120);
-  expect(resultsIn(api.requests[1])).toEqual(["! The tool failed: RunError (script-ended)"]);
+  expect(resultsIn(api.requests[1])).toEqual([
+    "! The call stopped part way, and some of it may have taken effect: RunError (script-ended)",
+  ]);
 });
 
 test("asTool refuses a cache that users would share, and a pause that nobody can answer", async () => {
