@@ -80,6 +80,28 @@ test("next dev follows changes in files that no tool was read from", async () =>
   await eventually(get).toContain("From a new file.");
 });
 
+test("a loader's process that is handed only some files of each build is never stale", async () => {
+  const project = new Sandbox("7");
+  project.write("tsconfig.json", { compilerOptions: { strict: true, types: [] }, include: ["src"] });
+  project.write("src/order.ts", "export interface Order { id: string }");
+  for (const name of ["ship", "bill"]) {
+    project.write(`src/${name}.ts`, `import type { Order } from "./order";\n/** Go. @tool */ function go(o: Order) {}`);
+  }
+  project.write(
+    "worker.cjs",
+    `const fs = require("node:fs");
+    const context = { getOptions: () => ({}), addDependency() {}, addContextDependency() {} };
+    const load = (path, callback) =>
+      require("toolwright/loader").call({ ...context, resourcePath: fs.realpathSync(path), callback }, fs.readFileSync(path, "utf8"));
+    load("src/ship.ts", () => {});
+    fs.writeFileSync("src/order.ts", "export interface Order { id: number }");
+    load("src/ship.ts", () => {});
+    fs.writeFileSync("src/more.ts", 'export {}; declare module "./order" { interface Order { rush?: boolean } }');
+    load("src/bill.ts", (error, code) => console.log(error ?? code));`,
+  );
+  expect(await project.succeed(["worker.cjs"])).toContain("rush");
+});
+
 test("next dev serves a project of JavaScript", async () => {
   const project = new Sandbox("7", "javascript");
   linkNext(project);

@@ -52,9 +52,13 @@ export class Workspace {
     this.#refreshDueAt = end + Math.min((end - start) * REFRESH_SHARE, 1000);
   }
 
+  get isDue(): boolean {
+    return performance.now() >= this.#refreshDueAt;
+  }
+
   /** For a host that does not say when a build starts. */
   refreshIfDue(): void {
-    if (performance.now() >= this.#refreshDueAt) this.refresh();
+    if (this.isDue) this.refresh();
   }
 
   /** Makes the next `refreshIfDue` look at the disk. */

@@ -7,7 +7,7 @@ import { BuildError, formatLine, inOrder, isError } from "../project/report.ts";
 import { withSourceMap } from "../project/source-maps.ts";
 import { Workspace } from "../project/workspace.ts";
 import { isInstalled } from "../source/packages.ts";
-import { compileFile } from "./compile-file.ts";
+import { type CompiledFile, compileFile } from "./compile-file.ts";
 import { checkPluginOptions, type PluginOptions } from "./plugin-options.ts";
 
 export type { PluginOptions };
@@ -39,6 +39,19 @@ function dependOnSources(context: LoaderContext, { configFile, tools }: Project)
   for (const folder of folders) context.addContextDependency(folder);
 }
 
+/**
+ * Turbopack spreads files over several processes and keeps what each gives, so no process can tell when a build starts.
+ * A file that has tools is therefore always compiled after a new look at the disk.
+ */
+function compileCurrent(workspace: Workspace, path: string, code: string): CompiledFile | undefined {
+  workspace.expireIfRepeated(path);
+  const wasDue = workspace.isDue;
+  const compiled = compileFile(workspace, path, code);
+  if (wasDue || !compiled?.edits.length) return compiled;
+  workspace.expire();
+  return compileFile(workspace, path, code);
+}
+
 /** A loader is called afresh for each file, so the programs live here, by the `tsconfig` option. */
 const workspaces = new Map<string | undefined, Workspace>();
 
@@ -47,8 +60,7 @@ export default function toolwright(this: LoaderContext, code: string, inputMap?:
   const { tsconfig } = checkPluginOptions(this.getOptions());
   const workspace = workspaces.get(tsconfig) ?? new Workspace(tsconfig);
   workspaces.set(tsconfig, workspace);
-  workspace.expireIfRepeated(this.resourcePath);
-  const compiled = compileFile(workspace, this.resourcePath, code);
+  const compiled = compileCurrent(workspace, this.resourcePath, code);
   const { text = code, edits = [], reports = [], watchFiles = [] } = compiled ?? {};
   // webpack's cache trusts a package by its version, and misses a new file. Ours answers in its place.
   if (edits.length + reports.length > 0) this.cacheable?.(false);
