@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -202,8 +204,13 @@ test("a program that dies gives an error result at once, and is started again fo
 test("an HTTP server that dies leaves one call unknown, and the next not run", async () => {
   const { url, child } = await overHttp(deskProject());
   await using remote = await connectMcp({ url, timeout: Infinity, sequential: true });
+  const exited = once(child, "exit");
   const { seen } = await play(remote.functions(), [{ tool: "wait" }, { tool: "ledger" }], {
     onEvent: (event) => void (event.type === "tool-progress" && child.kill("SIGKILL")),
+    // A call that goes out on a socket whose end has not been seen yet is rightly "unknown" too.
+    async preHook({ name }) {
+      if (name === "ledger") await exited.then(() => sleep(50));
+    },
   });
   expect(seen).toMatchObject([
     { isError: true, text: expect.stringContaining("outcome is unknown") },
