@@ -80,7 +80,10 @@ test.for([
   expect(await project.fail(script("test"), "npm")).toMatch(/greet.*toolwright (build|init)/s);
   await init(project);
   await expectScriptsToWork(project);
-  if (name === "tsdown") expect(project.read("dist/greet.d.mts")).toContain("function greet(guest: Guest): string;");
+  if (name !== "tsdown") return;
+  // The watcher may have been stopped after it had emptied the folder.
+  await project.succeed(script("build"), "npm");
+  expect(project.read("dist/greet.d.mts")).toContain("function greet(guest: Guest): string;");
 });
 
 test("tsup with SWC for decorators fails with the plugin, and init leaves its build green", async () => {
