@@ -37,7 +37,26 @@ export function patternTest(pattern: string): (text: string, walk: Walk) => bool
   };
 }
 
-let runner: { script: Script; context: Context } | undefined;
+interface Runner {
+  script: Script;
+  context: Context;
+}
+
+/** `null` on a host that has none. */
+let runner: Runner | null | undefined;
+
+/** It is tried once, as workerd has a `node:vm` that throws only when a script is run. */
+function makeRunner(): Runner | null {
+  try {
+    const vm = process.getBuiltinModule("node:vm");
+    const script = new vm.Script("work()");
+    const context = vm.createContext({ work() {} });
+    script.runInContext(context);
+    return { script, context };
+  } catch {
+    return null;
+  }
+}
 
 export const TOO_SLOW = `text that can be checked against its patterns in ${MAX_SECONDS} s`;
 
@@ -46,12 +65,8 @@ export const TOO_SLOW = `text that can be checked against its patterns in ${MAX_
  * Hosts without it, such as workerd, have a limit of their own.
  */
 export function withTimeLimit<Value>(work: () => Value, instead: () => Value): Value {
-  try {
-    const vm = process.getBuiltinModule("node:vm");
-    runner ??= { script: new vm.Script("work()"), context: vm.createContext() };
-  } catch {
-    return work();
-  }
+  if (runner === undefined) runner = makeRunner();
+  if (!runner) return work();
   runner.context.work = work;
   try {
     return runner.script.runInContext(runner.context, { timeout: MAX_SECONDS * 1000 });

@@ -37,8 +37,8 @@ test.for([
   expect(await project.succeed([...args, "script.js"], program)).toBe(expected);
 });
 
-test("workerd, with no Node compatibility", async () => {
-  const { project, expected } = await builtAgent();
+/** What the project's worker.js answers. */
+async function answerOnWorkerd(project: Sandbox, settings: string) {
   const flags = ["--bundle", "--format=esm", "--outfile=bundle.js"];
   await project.succeed(["worker.js", ...flags], own("esbuild/bin/esbuild"));
   const port = await freePort();
@@ -47,7 +47,7 @@ test("workerd, with no Node compatibility", async () => {
     `using Workerd = import "/workerd/workerd.capnp";
     const config :Workerd.Config = (
       services = [
-        (name = "main", worker = (modules = [(name = "main", esModule = embed "bundle.js")], compatibilityDate = "2025-01-01")),
+        (name = "main", worker = (modules = [(name = "main", esModule = embed "bundle.js")], ${settings})),
         (name = "internet", network = (allow = ["127.0.0.1/32"])),
       ],
       sockets = [(name = "http", address = "127.0.0.1:${port}", http = (), service = "main")],
@@ -55,5 +55,32 @@ test("workerd, with no Node compatibility", async () => {
   );
   const server = project.start(["serve", "config.capnp", "--control-fd=1"], binary("@cloudflare", "bin/workerd"));
   await eventually(() => server.output).toContain('"listen"');
-  expect(await (await fetch(`http://127.0.0.1:${port}`)).text(), server.output).toBe(expected);
+  return (await fetch(`http://127.0.0.1:${port}`)).text();
+}
+
+test("workerd, with no Node compatibility", async () => {
+  const { project, expected } = await builtAgent();
+  expect(await answerOnWorkerd(project, 'compatibilityDate = "2025-01-01"')).toBe(expected);
+});
+
+test("workerd, whose node:vm is a stub, still checks a pattern that needs the time limit", async () => {
+  const project = new Sandbox("7", "all-forms");
+  project.write(
+    "src/slug.ts",
+    `import { toolsOf } from "toolwright";
+    /**
+     * Echo a slug.
+     * @tool
+     */
+    const echo = (/** The slug. @pattern ^[a-z]+(-[a-z]+)*$ */ slug: string) => slug;
+    export const ask = (slug: string) => toolsOf(echo)[0]?.call({ slug }).catch((error) => error.code);`,
+  );
+  await project.succeed([CLI, "build"]);
+  project.write(
+    "worker.js",
+    `import { ask } from "./dist/slug.js";
+    export default { fetch: async () => new Response([await ask("a-b"), await ask("a-")].join()) };`,
+  );
+  const settings = 'compatibilityDate = "2026-06-01", compatibilityFlags = ["nodejs_compat"]';
+  expect(await answerOnWorkerd(project, settings)).toBe("a-b,invalid-arguments");
 });
